@@ -1,0 +1,1 @@
+/* The walk kernels on vectors. Included by tier.c. */

@@ -1,0 +1,1 @@
+/* The walk kernels in plain C. Included by reference.c. */
