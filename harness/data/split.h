@@ -1,0 +1,22 @@
+/* Seeded, stratified splits. */
+#ifndef HDLAB_DATA_SPLIT_H
+#define HDLAB_DATA_SPLIT_H
+
+#include "data/corpus.h"
+
+/* The parts share one list of classes. A part that does not exist has no samples. */
+struct split {
+    struct corpus train, valid, test;
+};
+
+struct split_rule {
+    uint64_t seed;
+    size_t per_class;      /* keep at most this many of each class; 0 keeps all */
+    unsigned test_percent; /* of those, set aside before the 80/20 split; 0 for none */
+};
+
+bool split_stratified(const struct corpus *whole, const struct split_rule *rule,
+                      struct split *split, struct error *error);
+void split_free(struct split *split);
+
+#endif
