@@ -6,8 +6,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool corpus_append(struct corpus *corpus, const uint32_t *tokens, size_t length, uint32_t label,
-                   struct error *error) {
+uint32_t *corpus_reserve(struct corpus *corpus, size_t length, struct error *error) {
+    assert(length > 0);
+    size_t used = corpus_token_count(corpus);
+    if (!grow(&corpus->tokens, &corpus->token_capacity, used + length, sizeof(uint32_t), error))
+        return NULL;
+    return corpus->tokens + used;
+}
+
+bool corpus_commit(struct corpus *corpus, size_t length, uint32_t label, struct error *error) {
     assert(length > 0);
     if (length > MAX_SAMPLE_TOKENS)
         return FAIL(error, "a sample has %zu characters; the limit is %d", length,
@@ -15,15 +22,22 @@ bool corpus_append(struct corpus *corpus, const uint32_t *tokens, size_t length,
     if (corpus->count == MAX_SAMPLES)
         return FAIL(error, "there are more samples than the limit of %d", MAX_SAMPLES);
     size_t used = corpus_token_count(corpus), count = corpus->count;
-    if (!grow(&corpus->tokens, &corpus->token_capacity, used + length, sizeof *tokens, error) ||
-        !grow(&corpus->starts, &corpus->start_capacity, count + 2, sizeof(size_t), error) ||
+    if (!grow(&corpus->starts, &corpus->start_capacity, count + 2, sizeof(size_t), error) ||
         !grow(&corpus->labels, &corpus->label_capacity, count + 1, sizeof label, error))
         return false;
-    memcpy(corpus->tokens + used, tokens, length * sizeof *tokens);
     corpus->starts[count] = used;
     corpus->starts[count + 1] = used + length;
     corpus->labels[corpus->count++] = label;
     return true;
+}
+
+bool corpus_append(struct corpus *corpus, const uint32_t *tokens, size_t length, uint32_t label,
+                   struct error *error) {
+    uint32_t *room = corpus_reserve(corpus, length, error);
+    if (!room)
+        return false;
+    memcpy(room, tokens, length * sizeof *tokens);
+    return corpus_commit(corpus, length, label, error);
 }
 
 static void free_classes(struct corpus *corpus) {

@@ -40,6 +40,16 @@ static inline size_t corpus_token_count(const struct corpus *corpus) {
 bool corpus_append(struct corpus *corpus, const uint32_t *tokens, size_t length, uint32_t label,
                    struct error *error);
 
+/* The same in two steps, for tokens made in place: room for `length` of them after the last
+ * sample, then the sample made of the first `length` written there. */
+uint32_t *corpus_reserve(struct corpus *corpus, size_t length, struct error *error);
+bool corpus_commit(struct corpus *corpus, size_t length, uint32_t label, struct error *error);
+
+/* Forgets the samples, but keeps the classes and the memory. */
+static inline void corpus_clear(struct corpus *corpus) {
+    corpus->count = 0;
+}
+
 /* Gives the corpus its own copy of the class names. */
 bool corpus_set_classes(struct corpus *corpus, char *const *classes, size_t count,
                         struct error *error);

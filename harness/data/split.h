@@ -15,6 +15,9 @@ struct split_rule {
     unsigned test_percent; /* of those, set aside before the 80/20 split; 0 for none */
 };
 
+/* Each class is shuffled by its own stream. Of the samples kept, the last are the test part; of the
+ * rest, the first 80%, rounded down, train and the others validate. A tiny class serves training
+ * first, then validation, then the test part. Each part stays in input order. */
 bool split_stratified(const struct corpus *whole, const struct split_rule *rule,
                       struct split *split, struct error *error);
 void split_free(struct split *split);
