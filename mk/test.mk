@@ -13,3 +13,32 @@ $(BUILD)/tests/helpers.a: $(call objects,$(TEST_HELPERS))
 
 $(TEST_PROGRAMS): %: %.o $(BUILD)/tests/helpers.a $(HARNESS)
 	@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(TEST_LIBS) $(CLI_LIBS) $(LIBS)
+
+# Programs named test_slow_NAME build the project over again, and are left to `make test-slow`.
+# ONLY="data/ hdc/test_model" keeps the programs whose names begin so.
+chosen = $(if $(ONLY),$(filter $(foreach name,$(ONLY),$(BUILD)/tests/$(name)%),$(1)),$(1))
+SLOW_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_slow_*.c))
+QUICK_TESTS := $(filter-out $(SLOW_TESTS),$(TEST_PROGRAMS))
+# Instrumented code cannot run under QEMU, and is not what users install.
+SANITIZED_TESTS := $(filter-out $(BUILD)/tests/cross/% $(BUILD)/tests/install/%,$(QUICK_TESTS))
+SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+TESTS = $(call chosen,$($(SUITE)_TESTS))
+SUBMAKE_FLAGS = --no-print-directory $(PARALLEL)
+
+.PHONY: test test-slow test-sanitized test-setup test-run
+test: test-setup
+	@$(MAKE) $(SUBMAKE_FLAGS) SUITE=QUICK test-run
+test-slow: test-setup
+	@$(MAKE) $(SUBMAKE_FLAGS) SUITE=SLOW test-run
+test-sanitized: test-setup
+	@$(MAKE) $(SUBMAKE_FLAGS) SUITE=SANITIZED BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZE)' \
+	    CXXFLAGS='-O1 -g1 $(SANITIZE)' test-run
+
+# The rest is built by a second make, which sees the packages that this step installs.
+test-setup:
+	@$(SETUP) build reproduce bench test || { $(PKG_CONFIG) --exists cmocka && \
+	    echo "Going on. The tests that need those packages will be skipped." >&2; }
+
+test-run: all $(TESTS) $(if $(filter $(BUILD)/tests/cross/%,$(TESTS)),cross-if-possible)
+	@test -n "$(TESTS)" || { echo "No test program's name begins with: $(ONLY)" >&2; exit 2; }
+	@HDLAB_BUILD=$(BUILD) tests/run.sh $(JOBS) $(TESTS)
