@@ -8,14 +8,21 @@
 
 /* Entries for a table of options, which fill the struct data_source `source`. */
 #define TEXT_COLUMN_OPTION(source)                                                                 \
-    {"text-column", 0, "NAME", "a table's column of samples (default: smiles or text)",            \
-     .text = &(source).text_column}
+    {                                                                                              \
+        "text-column", 0, "NAME", "a table's column of samples (default: smiles or text)",         \
+            .text = &(source).text_column                                                          \
+    }
 #define LABEL_COLUMN_OPTION(source)                                                                \
-    {"label-column", 0, "NAME", "a table's column of labels (default: label)",                     \
-     .text = &(source).label_column}
+    {                                                                                              \
+        "label-column", 0, "NAME", "a table's column of labels (default: label)",                  \
+            .text = &(source).label_column                                                         \
+    }
 #define TOKENS_OPTION(source)                                                                      \
-    {"tokens", 0, "MODE", "text or chars (default: chars for a column named smiles, else text)",   \
-     .text = &(source).tokens}
+    {                                                                                              \
+        "tokens", 0, "MODE",                                                                       \
+            "text or chars (default: chars for a column named smiles, else text)",                 \
+            .text = &(source).tokens                                                               \
+    }
 #define DATA_OPTIONS(source)                                                                       \
     TEXT_COLUMN_OPTION(source), LABEL_COLUMN_OPTION(source), TOKENS_OPTION(source)
 

@@ -47,4 +47,8 @@ struct name_list {
 };
 struct name_list name_list(char *const *names, size_t count);
 
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif

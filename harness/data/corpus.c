@@ -6,6 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+void corpus_expect(struct corpus *corpus, size_t tokens) {
+    assert(!corpus->tokens);
+    struct buffer buffer = {0};
+    struct error ignored;
+    corpus->tokens = buffer_reserve(&buffer, tokens, sizeof *corpus->tokens, &ignored);
+    corpus->token_capacity = buffer.capacity / sizeof *corpus->tokens;
+}
+
 uint32_t *corpus_reserve(struct corpus *corpus, size_t length, struct error *error) {
     assert(length > 0);
     size_t used = corpus_token_count(corpus);

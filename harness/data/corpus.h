@@ -45,6 +45,10 @@ bool corpus_append(struct corpus *corpus, const uint32_t *tokens, size_t length,
 uint32_t *corpus_reserve(struct corpus *corpus, size_t length, struct error *error);
 bool corpus_commit(struct corpus *corpus, size_t length, uint32_t label, struct error *error);
 
+/* A hint for a new corpus: about this many tokens will come. Memory taken in one piece can be on
+ * huge pages, and the faults on small ones cost more than tokenising does. */
+void corpus_expect(struct corpus *corpus, size_t tokens);
+
 /* Forgets the samples, but keeps the classes and the memory. */
 static inline void corpus_clear(struct corpus *corpus) {
     corpus->count = 0;

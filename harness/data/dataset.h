@@ -18,6 +18,8 @@ struct omissions {
     size_t other_split;       /* rows whose `split` is not train, valid or test */
     size_t first_other_split; /* the line of the first of those */
     size_t repeated_headers;
+    size_t title_lines; /* above the header */
+    size_t empty_files; /* in a folder: LABEL.txt files with no sample, which give no class */
     size_t other_files; /* in a folder: those that are neither LABEL.txt nor hidden */
 };
 
