@@ -7,8 +7,7 @@ CROSS := $(BUILD)/cross
 CROSS_CC ?= $(OTHER_MACHINE)-linux-gnu-gcc
 CROSS_GOALS ?= hdlab $(patsubst %.c,%,$(wildcard tests/kernels/test_kernels.c))
 SYSROOT ?= $(TOOLS)/sysroot-$(OTHER_MACHINE)
-SYSROOT_PACKAGES = libc6-dev libgomp1 libcmocka-dev \
-    $(shell awk '$$1 == "build" && $$3 ~ /-dev$$/ { print $$3 }' scripts/packages.txt)
+SYSROOT_PACKAGES = libgomp1 libcmocka-dev $(filter %-dev,$(shell CC=gcc scripts/setup.sh --names build))
 CROSS_PKG_CONFIG = env PKG_CONFIG_PATH= PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
     PKG_CONFIG_LIBDIR=$(SYSROOT)/usr/lib/$(OTHER_MACHINE)-linux-gnu/pkgconfig $(PKG_CONFIG)
 
@@ -16,7 +15,7 @@ CROSS_PKG_CONFIG = env PKG_CONFIG_PATH= PKG_CONFIG_SYSROOT_DIR=$(SYSROOT) \
 sysroot: $(SYSROOT)
 $(SYSROOT):
 	@test -z "$$HDLAB_NO_INSTALL" || { echo "HDLAB_NO_INSTALL forbids fetching $@" >&2; exit 1; }
-	@scripts/sysroot.sh $(if $(filter aarch64,$(OTHER_MACHINE)),arm64,amd64) $@ $(SYSROOT_PACKAGES)
+	@tests/cross/sysroot.sh $(if $(filter aarch64,$(OTHER_MACHINE)),arm64,amd64) $@ $(SYSROOT_PACKAGES)
 
 cross: $(SYSROOT)
 	@mkdir -p $(CROSS) && ln -sfn "$$(cd $(SYSROOT) && pwd)" $(CROSS)/sysroot

@@ -1,7 +1,7 @@
 # `make lint` and `make format`, on the whole tree or on FILES="...".
 
 TOOLS ?= .tools
-FILES ?= $(wildcard $(shell git ls-files --cached --others --exclude-standard))
+FILES ?= $(shell packaging/sources.sh)
 LINT_C = $(filter %.c %.h %.cc %.cpp,$(FILES))
 LINT_SHELL = $(filter %.sh .ci/run,$(FILES))
 LINT_PYTHON = $(filter %.py,$(FILES))
@@ -18,12 +18,12 @@ GENERATED_HEADERS = $(BUILD)/generated/commands.inc $(BUILD)/generated/build_fac
 
 .PHONY: lint lint-format lint-shell lint-python lint-workflows format
 lint:
-	@$(MAKE) --no-print-directory --keep-going $(PARALLEL) lint-format $(TIDY_TARGETS) \
+	@$(MAKE) $(SUBMAKE_FLAGS) --keep-going lint-format $(TIDY_TARGETS) \
 	    $(if $(LINT_SHELL),lint-shell) $(if $(LINT_PYTHON),lint-python) \
 	    $(if $(LINT_WORKFLOWS),lint-workflows)
 
 lint-format:
-	@$(if $(LINT_C),clang-format --dry-run -Werror $(LINT_C))
+	@$(if $(LINT_C),clang-format --dry-run -Werror $(LINT_C),true)
 
 tidy/%: $(GENERATED_HEADERS)
 	@clang-tidy --quiet $* -- $(TIDY_FLAGS) -std=$(if $(filter %.c,$*),c11,c++17)

@@ -3,6 +3,7 @@
 # For the targets that start a make of their own: every core, unless the user gave -j or JOBS.
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 PARALLEL = $(if $(filter -j% --jobserver%,$(MAKEFLAGS)),,-j$(JOBS))
+SUBMAKE_FLAGS = --no-print-directory $(PARALLEL)
 
 ifeq ($(shell uname -s),Darwin)
 # Apple's clang understands OpenMP but ships no runtime, and does not search Homebrew's folders.

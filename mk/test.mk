@@ -23,12 +23,12 @@ QUICK_TESTS := $(filter-out $(SLOW_TESTS),$(TEST_PROGRAMS))
 SANITIZED_TESTS := $(filter-out $(BUILD)/tests/cross/% $(BUILD)/tests/install/%,$(QUICK_TESTS))
 SANITIZE := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 TESTS = $(call chosen,$($(SUITE)_TESTS))
-SUBMAKE_FLAGS = --no-print-directory $(PARALLEL)
 
 .PHONY: test test-slow test-sanitized test-setup test-run
 test: test-setup
 	@$(MAKE) $(SUBMAKE_FLAGS) SUITE=QUICK test-run
 test-slow: test-setup
+	@$(SETUP) deb ci
 	@$(MAKE) $(SUBMAKE_FLAGS) SUITE=SLOW test-run
 test-sanitized: test-setup
 	@$(MAKE) $(SUBMAKE_FLAGS) SUITE=SANITIZED BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g1 $(SANITIZE)' \
@@ -39,6 +39,6 @@ test-setup:
 	@$(SETUP) build reproduce bench test || { $(PKG_CONFIG) --exists cmocka && \
 	    echo "Going on. The tests that need those packages will be skipped." >&2; }
 
-test-run: all $(TESTS) $(if $(filter $(BUILD)/tests/cross/%,$(TESTS)),cross-if-possible)
+test-run: all man $(TESTS) $(if $(filter $(BUILD)/tests/cross/%,$(TESTS)),cross-if-possible)
 	@test -n "$(TESTS)" || { echo "No test program's name begins with: $(ONLY)" >&2; exit 2; }
 	@HDLAB_BUILD=$(BUILD) tests/run.sh $(JOBS) $(TESTS)

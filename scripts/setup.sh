@@ -9,7 +9,8 @@ pkg_config=${PKG_CONFIG:-pkg-config}
 python=${HDLAB_PYTHON:-/usr/bin/python3}
 
 usage() {
-    echo "Usage: setup.sh GROUP...   (groups: build, reproduce, bench, test, ci)"
+    echo "Usage: setup.sh [--names] GROUP...   (groups: build, reproduce, bench, test, deb, ci)"
+    echo "With --names it only prints the groups' Debian packages."
 }
 
 exists() {
@@ -92,14 +93,25 @@ can_install() {
         { [ "$(id -u)" -eq 0 ] || exists sudo; }
 }
 
+only_names=false
+if [ "${1:-}" = --names ]; then
+    only_names=true
+    shift
+fi
 [ $# -gt 0 ] || set -- ''
 for group; do
     case $group in
-    build | reproduce | bench | test | ci) ;;
+    build | reproduce | bench | test | deb | ci) ;;
     -h | --help) usage && exit 0 ;;
     *) usage >&2 && exit 2 ;;
     esac
 done
+
+if $only_names; then
+    missing=$(rows "$*")
+    names 3
+    exit
+fi
 
 # Callers keep standard output for their results.
 exec >&2
