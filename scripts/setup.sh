@@ -9,8 +9,8 @@ pkg_config=${PKG_CONFIG:-pkg-config}
 python=${HDLAB_PYTHON:-/usr/bin/python3}
 
 usage() {
-    echo "Usage: setup.sh [--names] GROUP...   (groups: build, reproduce, bench, test, deb, ci)"
-    echo "With --names it only prints the groups' Debian packages."
+    echo "Usage: setup.sh [--names | --formulae] GROUP...   (groups: build, reproduce, bench, test, deb, ci)"
+    echo "With --names or --formulae it only prints the groups' Debian or Homebrew packages."
 }
 
 exists() {
@@ -66,17 +66,19 @@ find_missing() {
     done
 }
 
-# Prints the distinct names of $missing's column $1 on one line.
+# Prints on one line the distinct names in $missing's column $1 that match $2.
 names() {
-    echo "$missing" | awk -v n="$1" '$n != "-" && !seen[$n]++ { print $n }' | paste -sd ' ' -
+    echo "$missing" | awk -v n="$1" -v pattern="$2" '$n ~ pattern && !seen[$n]++ { print $n }' |
+        sed 's/^pip://' | paste -sd ' ' -
 }
+debian_names() { names 1 '^[a-z]'; }
+formulae() { names 2 '^[a-z][^:]*$'; }
+modules() { names 2 '^pip:'; }
 
 advise() {
-    echo "  Debian, Ubuntu:  sudo apt-get install $(names 1)"
-    formulae=$(names 2 | sed 's/ *pip:[^ ]*//g; s/^ //')
-    modules=$(names 2 | tr ' ' '\n' | sed -n 's/^pip://p' | paste -sd ' ' -)
-    [ -z "$formulae" ] || echo "  Homebrew:        brew install $formulae"
-    [ -z "$modules" ] || echo "  and with it:     \$HDLAB_PYTHON -m pip install $modules"
+    echo "  Debian, Ubuntu:  sudo apt-get install $(debian_names)"
+    [ -z "$(formulae)" ] || echo "  Homebrew:        brew install $(formulae)"
+    [ -z "$(modules)" ] || echo "  Without Debian:  pip install $(modules)"
     case $missing in
     *python3-*) echo "Python modules are looked for in $python. HDLAB_PYTHON names another." ;;
     esac
@@ -93,11 +95,10 @@ can_install() {
         { [ "$(id -u)" -eq 0 ] || exists sudo; }
 }
 
-only_names=false
-if [ "${1:-}" = --names ]; then
-    only_names=true
-    shift
-fi
+listing=
+case ${1:-} in
+--names | --formulae) listing=$1 && shift ;;
+esac
 [ $# -gt 0 ] || set -- ''
 for group; do
     case $group in
@@ -107,9 +108,9 @@ for group; do
     esac
 done
 
-if $only_names; then
-    missing=$(rows "$*")
-    names 3
+if [ -n "$listing" ]; then
+    missing=$(rows "$*" | awk '{ print $3, $4 }')
+    if [ "$listing" = --names ]; then debian_names; else formulae; fi
     exit
 fi
 
@@ -125,11 +126,11 @@ missing=$(find_missing "$*")
 [ -n "$missing" ] || exit 0
 
 if can_install; then
-    echo "Installing missing packages (HDLAB_NO_INSTALL=1 forbids this): $(names 1)"
+    echo "Installing missing packages (HDLAB_NO_INSTALL=1 forbids this): $(debian_names)"
     # One unreachable source fails the update, though the others may hold all that is needed.
     apt_get update || true
     # shellcheck disable=SC2046 # a list of names
-    apt_get install -y --no-install-recommends $(names 1) >/dev/null || true
+    apt_get install -y --no-install-recommends $(debian_names) >/dev/null || true
     missing=$(find_missing "$*")
     [ -n "$missing" ] || exit 0
 fi
