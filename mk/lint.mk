@@ -7,7 +7,7 @@ LINT_SHELL = $(filter %.sh .ci/run,$(FILES))
 LINT_PYTHON = $(filter %.py,$(FILES))
 LINT_WORKFLOWS = $(filter .github/workflows/%,$(FILES))
 LINTERS := $(TOOLS)/linters/bin
-ACTIONLINT := $(TOOLS)/actionlint/bin/actionlint
+ACTIONLINT ?= $(TOOLS)/actionlint/bin/actionlint
 
 # kernels/tier.c is a different program for each tier.
 TIDY_TARGETS = $(addprefix tidy/,$(filter-out kernels/tier.c %.h,$(LINT_C))) \
@@ -53,5 +53,7 @@ $(LINTERS)/ruff: .ci/requirements.txt
 	$(LINTERS)/python -m pip install --quiet --disable-pip-version-check -r $<
 	@touch $@
 
-$(ACTIONLINT):
-	micromamba create --quiet --yes --prefix "$$PWD/$(TOOLS)/actionlint" -c conda-forge actionlint=1.7
+$(TOOLS)/actionlint/bin/actionlint:
+	@command -v micromamba >/dev/null || \
+	    { echo "Install micromamba, or set ACTIONLINT to actionlint's full path." >&2; exit 1; }
+	micromamba create --quiet --yes --prefix "$(abspath $(TOOLS))/actionlint" -c conda-forge actionlint=1.7.12
