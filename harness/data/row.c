@@ -99,7 +99,8 @@ static bool check_not_several_rows(struct row *row, struct span line, size_t num
     return row->open || !row->like_rows ||
            FAIL(error,
                 "a quote opens here and closes in line %zu, but each of those lines looks like a "
-                "row; put such cells in quotes, with the quotes inside them doubled",
+                "row; put such cells in quotes, with the quotes inside them doubled, or save the "
+                "file as CSV",
                 number);
 }
 
