@@ -1,4 +1,4 @@
-"""CSV and TSV files for the Python scripts, by the rules that hdlab reads them by (docs/data.md)."""
+"""CSV and TSV files for the Python scripts, read by the rules of docs/data.md."""
 
 import csv
 import gzip

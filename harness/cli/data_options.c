@@ -97,6 +97,16 @@ bool data_load_training(const struct cli *cli, const struct data_source *source,
     return keep_part(source->path, &dataset, "train", corpus, left_out, error);
 }
 
+static void warn_of_repeats(const struct cli *cli, const char *path, const struct split *parts,
+                            const struct corpus *held_out) {
+    struct error ignored;
+    size_t repeats;
+    if (!cli->quiet && split_count_repeats(&parts->train, held_out, &repeats, &ignored) &&
+        repeats > 0)
+        cli_warn(cli, "%s: %zu of the %zu %s samples also occur in training", path, repeats,
+                 held_out->count, held_out == &parts->test ? "test" : "validation");
+}
+
 bool data_load_scored(const struct cli *cli, const struct data_source *source, const char *part,
                       struct trained_on training, struct corpus *corpus, struct omissions *left_out,
                       struct error *error) {
@@ -110,6 +120,8 @@ bool data_load_scored(const struct cli *cli, const struct data_source *source, c
     if (!data_load(cli, &as_trained, &dataset, error))
         return false;
     bool has_split = dataset.has_split;
+    if (!part || strcmp(part, "test") == 0)
+        warn_of_repeats(cli, source->path, &dataset.parts, &dataset.parts.test);
     if (!keep_part(source->path, &dataset, part ? part : "test", corpus, left_out, error))
         return false;
     if (part && !has_split)
@@ -134,6 +146,8 @@ bool data_load_split(const struct cli *cli, const struct data_source *source,
     if (ok && lacks_valid)
         cli_warn(cli, "%s: no row's split is 'valid', so a fifth of the training rows validate",
                  source->path);
+    warn_of_repeats(cli, source->path, split, &split->valid);
+    warn_of_repeats(cli, source->path, split, &split->test);
     dataset_free(&dataset);
     return ok;
 }

@@ -83,3 +83,35 @@ void split_free(struct split *split) {
     corpus_free(&split->valid);
     corpus_free(&split->test);
 }
+
+static uint64_t fingerprint(const struct corpus *corpus, size_t sample) {
+    uint64_t hash = 0;
+    for (size_t at = corpus->starts[sample]; at < corpus->starts[sample + 1]; at++)
+        hash = random_mix(hash + corpus->tokens[at]);
+    return hash;
+}
+
+static int ascending(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* The count only informs the user, so 64-bit fingerprints stand for the samples. */
+bool split_count_repeats(const struct corpus *train, const struct corpus *held_out, size_t *repeats,
+                         struct error *error) {
+    *repeats = 0;
+    if (held_out->count == 0)
+        return true;
+    uint64_t *known = allocate(train->count, sizeof *known, error);
+    if (!known)
+        return false;
+    for (size_t i = 0; i < train->count; i++)
+        known[i] = fingerprint(train, i);
+    qsort(known, train->count, sizeof *known, ascending);
+    for (size_t i = 0; i < held_out->count; i++) {
+        uint64_t sought = fingerprint(held_out, i);
+        *repeats += bsearch(&sought, known, train->count, sizeof *known, ascending) != NULL;
+    }
+    free(known);
+    return true;
+}

@@ -22,4 +22,8 @@ bool split_stratified(const struct corpus *whole, const struct split_rule *rule,
                       struct split *split, struct error *error);
 void split_free(struct split *split);
 
+/* Counts the samples of `held_out` whose tokens are also a sample of `train`. */
+bool split_count_repeats(const struct corpus *train, const struct corpus *held_out, size_t *repeats,
+                         struct error *error);
+
 #endif

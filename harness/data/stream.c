@@ -37,7 +37,7 @@ struct stream *stream_open(const char *path, const char *column, enum token_mode
 static enum reading add_row(struct stream *stream, struct error *error) {
     struct batch *batch = &stream->batch;
     struct table *table = &stream->table;
-    struct span text;
+    struct span text = {0};
     bool wait = batch->rows == 0;
     enum reading reading = stream->is_table ? table_next(table, wait, error)
                                             : lines_next(&table->lines, wait, &text, error);
