@@ -4,8 +4,9 @@ VERSION := 0.1.0
 BUILD ?= build
 PKG_CONFIG ?= pkg-config
 CFLAGS ?= -O3 -g1
+include mk/platform.mk
 OPENMP ?= -fopenmp
-MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine)))
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
 
 PACKAGES := libutf8proc zlib jansson hwloc nettle
 PACKAGE_CFLAGS := $(shell $(PKG_CONFIG) --cflags $(PACKAGES) 2>/dev/null)
@@ -33,7 +34,7 @@ HARNESS := $(BUILD)/harness.a
 HARNESS_OBJECTS := $(KERNEL_OBJECTS) $(call objects,$(call sources,base data hdc api graph search report))
 CLI_OBJECTS := $(call objects,$(call sources,cli))
 
-include $(filter-out mk/kernels.mk,$(wildcard mk/*.mk))
+include $(filter-out mk/kernels.mk mk/platform.mk,$(wildcard mk/*.mk))
 
 $(HARNESS): $(HARNESS_OBJECTS)
 	@rm -f $@

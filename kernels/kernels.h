@@ -49,6 +49,18 @@ struct moments {
     int64_t sum, square;
 };
 
+struct range {
+    int32_t low, high;
+};
+
+/* Takes one byte out of wide counts. With v = factor * in + constant, clamped to the range, the
+ * output is byte number `byte` of v - range.low, less 128. Both v and v - range.low fit 32 bits. */
+struct narrowing {
+    int32_t factor, constant;
+    struct range range;
+    unsigned byte;
+};
+
 /* X(result, name, parameters) for every kernel: the one list behind dispatch, tests and timing. */
 #define KERNEL_LIST(X)                                                                             \
     /* Binding of packed vectors. Multiplying bipolar ones is XNOR. `out` may be `a` or `b`. */    \
@@ -93,12 +105,13 @@ struct moments {
     /* The retraining update: sums += factor * x + constant, modulo 2^16. */                       \
     X(void, update_i16,                                                                            \
       (int16_t * sums, const int8_t *x, size_t dim, int16_t factor, int16_t constant))             \
-    /* Resultants from sums: out = sums - origin, and out = sums + anchors, each clamped. The      \
-     * first stays within low .. high, and the second within +-32767. */                           \
-    X(void, clamp_i8,                                                                              \
-      (int8_t * out, const int16_t *sums, size_t dim, int16_t origin, int8_t low, int8_t high))    \
+    /* Resultants: sums clamped to low .. high, and sums + anchors clamped to +-32767. */          \
+    X(void, clamp_i8, (int8_t * out, const int16_t *sums, size_t dim, int8_t low, int8_t high))    \
     X(struct moments, clamp_i16,                                                                   \
       (int16_t * out, const int16_t *sums, const int16_t *anchors, size_t dim))                    \
+    /* The least and the greatest element; `dim` is at least 1. */                                 \
+    X(struct range, range_i32, (const int32_t *in, size_t dim))                                    \
+    X(void, narrow_i32, (int8_t * out, const int32_t *in, size_t dim, struct narrowing how))       \
     /* The squared Euclidean distance, summed in a fixed order; `dim` is a multiple of 64. */      \
     X(double, distance_f32, (const float *a, const float *b, size_t dim))                          \
     /* out = (words + weight * bytes - mean) * scale. Either input may be NULL, for zeros. */      \

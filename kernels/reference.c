@@ -35,17 +35,17 @@ static void mult_bits(uint64_t *out, const uint64_t *a, const uint64_t *b, size_
 
 static void xor_i8(int8_t *out, const int8_t *a, const int8_t *b, size_t dim, int8_t zero) {
     for (size_t d = 0; d < dim; d++)
-        out[d] = (int8_t)((a[d] > 0) ^ (b[d] > 0) ? 1 : zero);
+        out[d] = (int8_t)(((a[d] > 0) ^ (b[d] > 0)) ? 1 : zero);
 }
 
 static void and_i8(int8_t *out, const int8_t *a, const int8_t *b, size_t dim, int8_t zero) {
     for (size_t d = 0; d < dim; d++)
-        out[d] = (int8_t)((a[d] > 0) & (b[d] > 0) ? 1 : zero);
+        out[d] = (int8_t)(((a[d] > 0) & (b[d] > 0)) ? 1 : zero);
 }
 
 static void or_i8(int8_t *out, const int8_t *a, const int8_t *b, size_t dim, int8_t zero) {
     for (size_t d = 0; d < dim; d++)
-        out[d] = (int8_t)((a[d] > 0) | (b[d] > 0) ? 1 : zero);
+        out[d] = (int8_t)(((a[d] > 0) | (b[d] > 0)) ? 1 : zero);
 }
 
 static void mult_i8(int8_t *out, const int8_t *a, const int8_t *b, size_t dim) {
@@ -210,10 +210,9 @@ static void update_i16(int16_t *sums, const int8_t *x, size_t dim, int16_t facto
         sums[d] = (int16_t)(sums[d] + factor * x[d] + constant);
 }
 
-static void clamp_i8(int8_t *out, const int16_t *sums, size_t dim, int16_t origin, int8_t low,
-                     int8_t high) {
+static void clamp_i8(int8_t *out, const int16_t *sums, size_t dim, int8_t low, int8_t high) {
     for (size_t d = 0; d < dim; d++)
-        out[d] = (int8_t)clamp(sums[d] - origin, low, high);
+        out[d] = (int8_t)clamp(sums[d], low, high);
 }
 
 static struct moments clamp_i16(int16_t *out, const int16_t *sums, const int16_t *anchors,
@@ -227,7 +226,7 @@ static struct moments clamp_i16(int16_t *out, const int16_t *sums, const int16_t
     return moments;
 }
 
-#include "kernels/directions.h"
+#include "kernels/loops.h"
 #include "kernels/walk_reference.h"
 
 #ifndef TIER

@@ -132,14 +132,14 @@ static void read_options(int argc, char **argv, const struct cli_syntax *syntax,
 
 struct cli cli_parse(int argc, char **argv, const struct cli_syntax *syntax) {
     struct cli cli = {.compute = compute_default()};
-    const char *isa = NULL;
     uint64_t threads = (uint64_t)cli.compute.threads;
     bool help = false;
     const struct cli_option shared[] = {
         {"json", 0, NULL, "print the result as JSON", .flag = &cli.json},
         {"memory", 0, "LIMIT", "memory for encoded samples, such as 2G (default: half of all)",
          .bytes = &cli.compute.memory},
-        {"isa", 0, "TIER", "the instruction set (default: the best; see hdlab info)", .text = &isa},
+        {"isa", 0, "TIER", "the instruction set (default: the best; see hdlab info)",
+         .text = &cli.isa},
         {"threads", 0, "N", "default: the cores that this process may use", .count = &threads,
          .min = 1, .max = MAX_THREADS},
         {"quiet", 'q', NULL, "no progress or warnings", .flag = &cli.quiet},
@@ -169,7 +169,7 @@ struct cli cli_parse(int argc, char **argv, const struct cli_syntax *syntax) {
     if (cli.operand_count > syntax->max_operands)
         cli_usage_error(syntax, "unexpected argument '%s'", cli.operands[syntax->max_operands]);
     struct error error;
-    if (isa && !compute_select_tier(&cli.compute, isa, &error))
+    if (cli.isa && !compute_select_tier(&cli.compute, cli.isa, &error))
         exit(cli_fail(&error));
     return cli;
 }

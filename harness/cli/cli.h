@@ -43,6 +43,7 @@ struct cli_syntax {
 
 struct cli {
     struct compute compute; /* from --isa, --threads and --memory */
+    const char *isa;        /* as given, or NULL */
     bool quiet, json;
     char **operands;
     int operand_count;
