@@ -69,6 +69,16 @@ static inline int64_t type_limit(uint32_t type) {
     return INT64_MAX >> (64 - (8 << (type - TYPE_INT8)));
 }
 
+/* There is no gram shorter than one token. */
+static inline uint32_t arch_lengths(const struct arch *arch) {
+    return arch->lengths < arch->gram ? arch->lengths : arch->gram;
+}
+
+/* The retraining margin, as a difference of similarities. */
+static inline double arch_margin(const struct arch *arch) {
+    return arch->margin / 1000.0;
+}
+
 static inline bool arch_uses_hamming(const struct arch *arch) {
     return type_is_one_bit(arch->encoded) && type_is_one_bit(arch->resultant);
 }

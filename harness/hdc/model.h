@@ -17,6 +17,8 @@ struct model {
     int64_t *resultants; /* class_count rows of arch.dim */
 };
 
+/* Makes the arrays of a model whose architecture and counts are set. */
+bool model_allocate(struct model *model, struct error *error);
 void model_free(struct model *model);
 
 /* The file's bytes, the same on every machine, to be released with free(). */

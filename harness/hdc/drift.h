@@ -1,0 +1,54 @@
+/* Upper bounds on how far each class's direction has moved since any earlier moment.
+ *
+ * A direction is R / |R|, less its mean. Each class takes a snapshot of it now and then, numbered
+ * by a stamp. For a moment t whose newest snapshot was s, the triangle inequality gives
+ *
+ *     |direction(t) - direction(now)| <= near(t) + far[s] + near(now)
+ *
+ * where `near` is the distance to the newest snapshot, and far[s] that from s to today's newest.
+ * Measuring between snapshots, rather than adding up the steps, lets updates cancel. */
+#ifndef HDLAB_HDC_DRIFT_H
+#define HDLAB_HDC_DRIFT_H
+
+#include "hdc/associative_memory.h"
+
+enum { LIVE_SNAPSHOTS = 10, MAX_STAMPS = 2048 };
+
+struct class_drift {
+    double near;
+    double total; /* the sum of the elements of R / |R| */
+    uint16_t stamp;
+    size_t records; /* ranks noted under this stamp */
+};
+
+/* Only a few snapshots stay live. One that is dropped keeps its distance to an heir. */
+struct snapshot_history {
+    size_t live_count;
+    uint16_t live[LIVE_SNAPSHOTS + 1];  /* stamps, oldest first */
+    float *vectors[LIVE_SNAPSHOTS + 1]; /* those after the live ones are scratch */
+    struct {
+        float distance;
+        uint16_t heir; /* the next live snapshot; for a dropped one, as of its dropping */
+    } links[MAX_STAMPS];
+};
+
+struct drift {
+    const struct associative_memory *memory;
+    bool valid; /* if false, no bound holds until the next drift_restart() */
+    struct class_drift *classes;
+    struct snapshot_history *histories;
+    float *far; /* [stamp * class_count + class]; infinite for stamp 0, which means never */
+    struct buffer buffer;
+};
+
+size_t drift_size(const struct arch *arch, size_t class_count);
+
+/* Starts from {0} or from an earlier use, and forgets all stamps. */
+bool drift_restart(struct drift *drift, const struct associative_memory *memory,
+                   struct error *error);
+void drift_free(struct drift *drift);
+
+/* Call after each change to a class. */
+void drift_follow(struct drift *drift, size_t c);
+
+#endif

@@ -1,0 +1,188 @@
+#include "hdc/pass.h"
+
+#include "hdc/similarity.h"
+
+#include <stdlib.h>
+
+/* In ranks of a block: a lone rank, which waits for the cache; the fetch of its sample; and
+ * following the drift of an update. */
+enum { LONE_RANK_COST = 2, FETCH_COST = 3, DRIFT_COST = 30 };
+
+enum { VISITS_TO_JUDGE = 1024 };
+
+/* The pass looks ahead over a span of visits, to fetch the doubtful ones together. */
+struct span {
+    size_t end, count;
+    size_t visits[ENCODER_BATCH];
+    const struct encoded *vectors[ENCODER_BATCH];
+    bool dense; /* they doubt so many classes that scoring all, in blocks, is cheaper */
+};
+
+struct walk {
+    struct pass *pass;
+    size_t class_count;
+    double *ranks; /* of a block, and then of one more sample */
+    uint32_t *doubts;
+    uint32_t changed[2 * SCORING_BLOCK]; /* the classes updated since the block was scored */
+    size_t changed_count;
+};
+
+static uint32_t sample_at(const struct pass *pass, size_t visit) {
+    return pass->order ? pass->order[visit] : (uint32_t)visit;
+}
+
+static uint32_t label_at(const struct pass *pass, size_t visit) {
+    return pass->store->corpus->labels[sample_at(pass, visit)];
+}
+
+static bool may_skip(const struct pass *pass) {
+    return pass->ledger && pass->ledger->drift->valid;
+}
+
+static size_t list_doubts(struct walk *walk, size_t visit) {
+    const struct pass *pass = walk->pass;
+    if (may_skip(pass))
+        return ledger_doubts(pass->ledger, visit, label_at(pass, visit), walk->doubts);
+    for (uint32_t c = 0; c < walk->class_count; c++)
+        walk->doubts[c] = c;
+    return walk->class_count;
+}
+
+static void change_class(struct walk *walk, uint32_t c, const struct encoded *x, int sign) {
+    struct pass *pass = walk->pass;
+    associative_memory_update(pass->memory, c, x, sign);
+    if (may_skip(pass))
+        drift_follow(pass->ledger->drift, c);
+    size_t at = 0;
+    while (at < walk->changed_count && walk->changed[at] != c)
+        at++;
+    /* A full list stands for all classes. */
+    if (at == walk->changed_count && at < COUNT_OF(walk->changed))
+        walk->changed[walk->changed_count++] = c;
+}
+
+/* Acts on a sample's ranks for the listed classes (NULL: all), which include all that matter. */
+static void conclude(struct walk *walk, size_t visit, const struct encoded *x,
+                     const uint32_t *classes, size_t count, const double *ranks) {
+    struct pass *pass = walk->pass;
+    const struct arch *arch = &pass->memory->arch;
+    uint32_t label = label_at(pass, visit);
+    if (may_skip(pass))
+        ledger_record(pass->ledger, visit, label, x, classes, count, ranks);
+    if (pass->predicted) {
+        pass->predicted[visit] = best_class(ranks, classes, count, NO_CLASS);
+        if (pass->scores)
+            pass->scores[visit] = two_class_score(ranks, similarity_divisor(arch, x));
+        return;
+    }
+    uint32_t rival = best_class(ranks, classes, count, label);
+    double lead = ranks[label] - ranks[rival];
+    if (lead < 0 || (lead == 0 && rival < label) ||
+        (arch->margin && lead < arch_margin(arch) * similarity_divisor(arch, x))) {
+        change_class(walk, label, x, 1);
+        change_class(walk, rival, x, -1);
+        pass->updates++;
+        pass->cost += DRIFT_COST;
+    }
+}
+
+/* Scores the doubtful classes of one sample. `x` is NULL if it has not been fetched. */
+static bool visit_alone(struct walk *walk, size_t visit, const struct encoded *x,
+                        struct error *error) {
+    struct pass *pass = walk->pass;
+    size_t count = list_doubts(walk, visit);
+    if (count == 0)
+        return true;
+    if (!x && !(x = store_fetch_extra(pass->store, pass->encoder, sample_at(pass, visit), error)))
+        return false;
+    double *ranks = walk->ranks + SCORING_BLOCK * walk->class_count;
+    rank_classes(pass->memory, &x, 1, walk->doubts, count, ranks);
+    pass->cost += FETCH_COST + LONE_RANK_COST * count;
+    conclude(walk, visit, x, walk->doubts, count, ranks);
+    return true;
+}
+
+/* Finishes a sample of the block, scoring again the classes that have changed since. */
+static void visit_in_block(struct walk *walk, size_t visit, const struct encoded *x,
+                           double *ranks) {
+    if (walk->changed_count == COUNT_OF(walk->changed))
+        rank_classes(walk->pass->memory, &x, 1, NULL, walk->class_count, ranks);
+    else if (walk->changed_count)
+        rank_classes(walk->pass->memory, &x, 1, walk->changed, walk->changed_count, ranks);
+    walk->pass->cost += walk->class_count;
+    conclude(walk, visit, x, NULL, walk->class_count, ranks);
+}
+
+/* Each update spoils part of its block, so blocks shrink as updates become frequent. */
+static size_t block_size(const struct walk *walk, size_t visited) {
+    size_t updates = walk->pass->updates;
+    if (updates * 24 <= visited)
+        return SCORING_BLOCK;
+    return updates * 6 <= visited ? SCORING_BLOCK / 2 : SCORING_BLOCK / 4;
+}
+
+static bool plan_span(struct walk *walk, size_t start, struct span *span, struct error *error) {
+    struct pass *pass = walk->pass;
+    uint32_t samples[ENCODER_BATCH];
+    size_t lone_cost = 0;
+    span->end = min_size(pass->visits, start + encoder_batch_size(&pass->memory->arch));
+    span->count = 0;
+    for (size_t visit = start; visit < span->end; visit++) {
+        size_t doubts = may_skip(pass) ? list_doubts(walk, visit) : walk->class_count;
+        if (pass->predicted)
+            pass->predicted[visit] = label_at(pass, visit);
+        if (doubts == 0)
+            continue;
+        lone_cost += LONE_RANK_COST * doubts;
+        samples[span->count] = sample_at(pass, visit);
+        span->visits[span->count++] = visit;
+    }
+    span->dense = span->count > 1 && lone_cost > span->count * walk->class_count;
+    return store_fetch(pass->store, pass->encoder, samples, span->count, span->vectors, error);
+}
+
+static bool run_span(struct walk *walk, size_t start, const struct span *span,
+                     struct error *error) {
+    struct pass *pass = walk->pass;
+    size_t updates = pass->updates, next = 0, block_start = 0, block_end = 0;
+    for (size_t visit = start; visit < span->end; visit++) {
+        if (next == span->count || span->visits[next] != visit) {
+            /* It was sure when the span was planned, which an update since may have changed. */
+            if (pass->updates != updates && !visit_alone(walk, visit, NULL, error))
+                return false;
+        } else if (!span->dense) {
+            if (!visit_alone(walk, visit, span->vectors[next++], error))
+                return false;
+        } else {
+            if (next == block_end) {
+                block_start = next;
+                block_end = min_size(span->count, next + block_size(walk, visit));
+                rank_classes(pass->memory, span->vectors + next, block_end - next, NULL,
+                             walk->class_count, walk->ranks);
+                walk->changed_count = 0;
+            }
+            visit_in_block(walk, visit, span->vectors[next],
+                           walk->ranks + (next - block_start) * walk->class_count);
+            next++;
+        }
+    }
+    return true;
+}
+
+bool pass_run(struct pass *pass, struct error *error) {
+    struct walk walk = {.pass = pass, .class_count = pass->memory->class_count};
+    walk.ranks = allocate((SCORING_BLOCK + 1) * walk.class_count, sizeof *walk.ranks, error);
+    walk.doubts = allocate(walk.class_count, sizeof *walk.doubts, error);
+    bool ok = walk.ranks && walk.doubts;
+    store_next_pass(pass->store);
+    struct span span = {0};
+    for (size_t start = 0; ok && start < pass->visits; start = span.end) {
+        if (pass->ledger && start >= VISITS_TO_JUDGE &&
+            pass->updates * VISITS_PER_UPDATE_TO_SKIP > start)
+            pass->ledger->drift->valid = false;
+        ok = plan_span(&walk, start, &span, error) && run_span(&walk, start, &span, error);
+    }
+    free(walk.ranks);
+    free(walk.doubts);
+    return ok;
+}
