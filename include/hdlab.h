@@ -130,9 +130,9 @@ typedef struct hdlab_data hdlab_data;
 HDLAB_API hdlab_data *hdlab_data_create(const char *const *texts, const char *const *labels,
                                         size_t count, hdlab_tokens tokens, hdlab_error *error);
 
-/* Reads the samples that `hdlab train` would: a folder with a file LABEL.txt for each class (pass
- * NULL for the columns), or a CSV or TSV file, of which only the "train" rows count if it has a
- * column "split". Errors name the file and line. */
+/* Reads the samples that `hdlab train` would: a folder with a file LABEL.txt for each class, or a
+ * CSV or TSV file, of which only the "train" rows count if it has a column "split". The columns may
+ * be NULL, for "smiles" or "text", and "label". Errors name the file and line. */
 HDLAB_API hdlab_data *hdlab_data_read(const char *path, const char *text_column,
                                       const char *label_column, hdlab_tokens tokens,
                                       hdlab_error *error);
@@ -227,7 +227,7 @@ HDLAB_API bool hdlab_encode(hdlab_predictor *predictor, const char *const *texts
                             const size_t *lengths, size_t count, int32_t *vectors,
                             hdlab_error *error);
 
-/* Totals over a predictor's successful calls of hdlab_predict(). Tokens that training never saw
+/* Totals over the texts that a predictor has classified. Tokens that training never saw
  * all share one vector, so many of them mean that the model does not suit the input. */
 typedef struct hdlab_token_counts {
     uint64_t all, unknown;
