@@ -108,7 +108,7 @@ struct share {
 
 static bool tokenise(const struct request *request, struct share *share, struct corpus *samples,
                      struct error *error) {
-    samples->count = 0;
+    corpus_clear(samples);
     for (size_t i = 0; i < share->count; i++) {
         size_t index = share->first + i, before = samples->count;
         const char *text = request->texts[index];

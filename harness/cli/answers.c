@@ -69,7 +69,7 @@ static bool keep_batch(const struct pipeline *pipeline, const struct batch *batc
         return false;
     worker->rows = batch->rows;
     memcpy(worker->blank, batch->blank, batch->rows * sizeof(bool));
-    worker->lane->samples.count = 0;
+    corpus_clear(&worker->lane->samples);
     for (size_t i = 0; i < from->count; i++) {
         if (!corpus_append(&worker->lane->samples, from->tokens + from->starts[i],
                            corpus_length(from, i), 0, &worker->error))

@@ -2,19 +2,18 @@
 #include "cli/data_options.h"
 #include "cli/evaluation.h"
 
-static void report(const struct cli *cli, const hdlab_model *model,
-                   const struct evaluation *evaluation, const struct omissions *left_out) {
+static bool report(const struct cli *cli, const hdlab_model *model,
+                   const struct evaluation *evaluation, const struct omissions *left_out, struct error *error) {
     client_warn_unknown(cli, (hdlab_token_counts){corpus_token_count(evaluation->samples),
                                                   evaluation->unknown_tokens});
-    if (!cli->json) {
-        evaluation_print(evaluation);
-        return;
-    }
+    if (!cli->json)
+        return evaluation_print(evaluation, error);
     json_t *result = evaluation_json(evaluation);
     json_object_set_new(result, "classes", client_labels(model));
     json_object_set_new(result, "arch", json_string(hdlab_model_arch(model)));
     json_object_set_new(result, "left_out", omissions_json(left_out));
     cli_print_json(result);
+    return true;
 }
 
 static int score(const struct cli *cli, const hdlab_model *handle, const struct data_source *source,
@@ -27,9 +26,7 @@ static int score(const struct cli *cli, const hdlab_model *handle, const struct 
     if (!data_load_scored(cli, source, part, training, &samples, &left_out, &error))
         return cli_fail(&error);
     struct evaluation evaluation;
-    bool ok = evaluate(model, &samples, &cli->compute, &evaluation, &error);
-    if (ok)
-        report(cli, handle, &evaluation, &left_out);
+    bool ok = evaluate(model, &samples, &cli->compute, &evaluation, &error) && report(cli, handle, &evaluation, &left_out, &error);
     evaluation_free(&evaluation);
     corpus_free(&samples);
     return ok ? EXIT_DONE : cli_fail(&error);

@@ -1,6 +1,13 @@
 #include "cli/answers.h"
 #include "cli/client.h"
 
+#include <fnmatch.h>
+
+static bool is_named_as_table(const char *path) {
+    return fnmatch("*.[ct]sv", path, FNM_CASEFOLD) == 0 ||
+           fnmatch("*.[ct]sv.gz", path, FNM_CASEFOLD) == 0;
+}
+
 static int predict(const struct cli *cli, hdlab_predictor *predictor, const char *column,
                    bool scores) {
     struct error error;
@@ -8,6 +15,8 @@ static int predict(const struct cli *cli, hdlab_predictor *predictor, const char
     struct stream *stream = stream_open(path, column, predictor->model->mode, &error);
     if (!stream)
         return cli_fail(&error);
+    if (path && !column && is_named_as_table(path))
+        cli_warn(cli, "%s: without --text-column, each whole line is a sample, even a header", path);
     bool ok = answer_stream(predictor, stream, scores, &error);
     stream_close(stream);
     client_warn_unknown(cli, hdlab_predictor_tokens(predictor));

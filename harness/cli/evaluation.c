@@ -1,18 +1,18 @@
 #include "cli/evaluation.h"
 
 #include "base/memory.h"
+#include "report/grid.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 /* A matrix grows with the square of the classes. Above these, the list of mistakes stands in. */
 enum { MAX_MATRIX_CLASSES = 1000, MAX_PRINTED_CLASSES = 40, PRINTED_MISTAKES = 20 };
 
-/* Longer labels would spread the matrix too wide as headings, so the classes get numbers. */
-enum { MAX_HEADING_WIDTH = 10 };
+/* More text would spread the matrix too wide as headings, so the classes get numbers. */
+enum { MAX_HEADING_BYTES = 100 };
 
 static int by_classes(const void *left, const void *right) {
     const struct mistake *a = left, *b = right;
@@ -95,102 +95,79 @@ void evaluation_free(struct evaluation *evaluation) {
     free(evaluation->mistakes);
 }
 
-/* The columns that a text takes on a terminal. */
-static int text_width(const char *text) {
-    int width = 0;
-    utf8proc_int32_t point;
-    for (utf8proc_ssize_t size;
-         *text && (size = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, &point)) > 0;
-         text += size)
-        width += utf8proc_charwidth(point);
-    return width;
-}
-
-static int widest_label(const struct corpus *samples, int at_least) {
-    for (size_t c = 0; c < samples->class_count; c++) {
-        if (text_width(samples->classes[c]) > at_least)
-            at_least = text_width(samples->classes[c]);
-    }
-    return at_least;
-}
-
-static void print_left(const char *text, int width) {
-    printf("%s%*s", text, width - text_width(text), "");
-}
-
-static void print_share(double share, int width) {
+static void add_share(struct grid *grid, double share) {
     if (isnan(share))
-        printf("%*s", width, "-");
+        grid_cell(grid, "-");
     else
-        printf("%*.4f", width, share);
+        grid_cell(grid, "%.4f", share);
 }
 
-static void print_classes(const struct evaluation *evaluation) {
-    const struct corpus *samples = evaluation->samples;
-    int width = widest_label(samples, (int)strlen("class"));
-    printf("\n%-*s  samples  precision  recall      F1\n", width, "class");
-    for (size_t c = 0; c < samples->class_count; c++) {
+static bool print_classes(const struct evaluation *evaluation, struct error *error) {
+    struct grid grid = {.columns = 5};
+    grid_cells(&grid, "class", "samples", "precision", "recall", "F1", NULL);
+    for (size_t c = 0; c < evaluation->samples->class_count; c++) {
         const struct class_figures *figures = &evaluation->figures[c];
-        print_left(samples->classes[c], width);
-        printf("%9zu", figures->samples);
-        print_share(figures->precision, 11);
-        print_share(figures->recall, 8);
-        print_share(figures->f1, 8);
-        putchar('\n');
-    }
-}
-
-static void print_matrix(const struct evaluation *evaluation) {
-    const struct corpus *samples = evaluation->samples;
-    size_t classes = samples->class_count, largest = classes;
-    for (size_t i = 0; i < classes * classes; i++)
-        largest = max_size(largest, evaluation->confusion[i]);
-    int width = widest_label(samples, 0), digits = snprintf(NULL, 0, "%zu", largest);
-    bool numbered = width > MAX_HEADING_WIDTH;
-    int cell = 1 + (numbered || digits > width ? digits : width);
-
-    puts("\nconfusion matrix: a row for each true class, a column for each predicted one");
-    printf("%*s", width + (numbered ? 3 : 0), "");
-    for (size_t c = 0; c < classes; c++) {
-        if (numbered)
-            printf("%*zu", cell, c + 1);
-        else
-            printf("%*s%s", cell - text_width(samples->classes[c]), "", samples->classes[c]);
+        grid_cell(&grid, "%s", evaluation->samples->classes[c]);
+        grid_cell(&grid, "%zu", figures->samples);
+        add_share(&grid, figures->precision);
+        add_share(&grid, figures->recall);
+        add_share(&grid, figures->f1);
     }
     putchar('\n');
+    return grid_finish(&grid, GRID_TEXT, stdout, error);
+}
+
+static bool print_matrix(const struct evaluation *evaluation, struct error *error) {
+    char *const *labels = evaluation->samples->classes;
+    size_t classes = evaluation->samples->class_count, headings = 0;
+    for (size_t c = 0; c < classes; c++)
+        headings += strlen(labels[c]);
+    bool numbered = headings > MAX_HEADING_BYTES;
+    struct grid grid = {.columns = 1 + classes};
+    grid_cells(&grid, "", NULL);
+    for (size_t c = 0; c < classes; c++) {
+        if (numbered)
+            grid_cell(&grid, "#%zu", c + 1);
+        else
+            grid_cell(&grid, "%s", labels[c]);
+    }
     for (size_t row = 0; row < classes; row++) {
         if (numbered)
-            printf("%2zu ", row + 1);
-        print_left(samples->classes[row], width);
+            grid_cell(&grid, "#%zu %s", row + 1, labels[row]);
+        else
+            grid_cell(&grid, "%s", labels[row]);
         for (size_t c = 0; c < classes; c++)
-            printf("%*zu", cell, evaluation->confusion[row * classes + c]);
-        putchar('\n');
+            grid_cell(&grid, "%zu", evaluation->confusion[row * classes + c]);
     }
+    puts("\nconfusion matrix: a row for each true class, a column for each predicted one");
+    return grid_finish(&grid, GRID_TEXT, stdout, error);
 }
 
-static void print_mistakes(const struct evaluation *evaluation) {
+static bool print_mistakes(const struct evaluation *evaluation, struct error *error) {
     char *const *labels = evaluation->samples->classes;
-    if (evaluation->mistake_count > 0)
-        puts("\ncommonest mistakes (--json lists all)");
+    struct grid grid = {.columns = 3};
+    grid_cells(&grid, "class", "taken for", "samples", NULL);
     for (size_t i = 0; i < min_size(evaluation->mistake_count, PRINTED_MISTAKES); i++) {
         const struct mistake *mistake = &evaluation->mistakes[i];
-        printf("%8zu  %s taken for %s\n", mistake->count, labels[mistake->truth],
-               labels[mistake->predicted]);
+        grid_cells(&grid, labels[mistake->truth], labels[mistake->predicted], NULL);
+        grid_cell(&grid, "%zu", mistake->count);
     }
+    puts("\ncommonest mistakes (--json lists all)");
+    return grid_finish(&grid, GRID_TEXT, stdout, error);
 }
 
-void evaluation_print(const struct evaluation *evaluation) {
+bool evaluation_print(const struct evaluation *evaluation, struct error *error) {
     const struct corpus *samples = evaluation->samples;
     printf("samples   %zu\naccuracy  %.4f\n", samples->count, evaluation->accuracy);
     if (samples->class_count == 2 && isnan(evaluation->roc_auc))
         puts("ROC-AUC   none: one class has no sample");
     else if (samples->class_count == 2)
         printf("ROC-AUC   %.4f (positive class: %s)\n", evaluation->roc_auc, samples->classes[1]);
-    print_classes(evaluation);
+    if (!print_classes(evaluation, error))
+        return false;
     if (samples->class_count <= MAX_PRINTED_CLASSES)
-        print_matrix(evaluation);
-    else
-        print_mistakes(evaluation);
+        return print_matrix(evaluation, error);
+    return evaluation->mistake_count == 0 || print_mistakes(evaluation, error);
 }
 
 static json_t *real_or_null(double value) {

@@ -28,7 +28,7 @@ bool evaluate(const struct model *model, const struct corpus *samples,
               const struct compute *compute, struct evaluation *evaluation, struct error *error);
 void evaluation_free(struct evaluation *evaluation);
 
-void evaluation_print(const struct evaluation *evaluation);
+bool evaluation_print(const struct evaluation *evaluation, struct error *error);
 json_t *evaluation_json(const struct evaluation *evaluation);
 
 #endif

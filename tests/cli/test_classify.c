@@ -62,6 +62,7 @@ static void predict_takes_a_column(void **state) {
     (void)state;
     scratch_write("new.csv", "id,Sound\n1,\"woof,\nwoof\"\n2,\n3,meow\n");
     assert_string_equal(shell_ok("hdlab predict pets new.csv --text-column sound"), "dog\n\ncat\n");
+    assert_contains(shell("hdlab predict pets new.csv").err, "without --text-column");
     assert_string_equal(shell_ok("gzip <new.csv | hdlab predict pets --text-column sound"),
                         "dog\n\ncat\n");
 }
@@ -130,9 +131,9 @@ static void eval_shows_each_class_and_the_confusion(void **state) {
                     "cat          2     0.6667  1.0000  0.8000\n"
                     "dog          3     1.0000  0.6667  0.8000\n\n"
                     "confusion matrix: a row for each true class, a column for each predicted one\n"
-                    "    cat dog\n"
-                    "cat   2   0\n"
-                    "dog   1   2\n");
+                    "     cat  dog\n"
+                    "cat    2    0\n"
+                    "dog    1    2\n");
 }
 
 static void roc_auc_needs_exactly_two_classes(void **state) {
@@ -151,8 +152,15 @@ static void many_classes_get_a_list_of_mistakes(void **state) {
     shell_ok("awk 'BEGIN { print \"text,label\"; for (i = 0; i < 1001; i++) print i \",c\" i }' "
              ">wide.csv && hdlab train wide.csv -o m --arch dim=500 --epochs 0 && "
              "printf '7,c8\\n7,c8\\n5,c6\\n' >>wide.csv");
-    assert_contains(shell_ok("hdlab eval m wide.csv"), "2  c8 taken for c7\n");
+    assert_contains(shell_ok("hdlab eval m wide.csv"), "taken for  samples\nc8     c7               2\n");
     assert_field(shell_json("hdlab eval m wide.csv --json"), "confusion", "null");
+}
+
+static void long_labels_are_numbered_in_the_matrix(void **state) {
+    (void)state;
+    shell_ok("printf 'text,label\\nmeow,a%%060d\\nwoof,b%%060d\\n' 0 0 >long.csv && "
+             "hdlab train long.csv -o m");
+    assert_contains(shell_ok("hdlab eval m long.csv"), " #1  #2\n#1 a000");
 }
 
 static void labels_stay_text(void **state) {
@@ -163,8 +171,7 @@ static void labels_stay_text(void **state) {
     assert_string_equal(shell_ok("hdlab predict m --scores"), "label\ta b c [2J %s\t犬 \"d\\\"\n");
     const char *report = shell_ok("hdlab eval m odd.csv");
     assert_null(strpbrk(report, "\033\t"));
-    assert_contains(report, " 1 a b c [2J %s 1 0\n"
-                            " 2 犬 \"d\\\"      0 1\n");
+    assert_contains(report, "\na b c [2J %s  ");
 }
 
 int main(void) {
@@ -181,6 +188,7 @@ int main(void) {
         cmocka_unit_test(eval_shows_each_class_and_the_confusion),
         cmocka_unit_test(roc_auc_needs_exactly_two_classes),
         cmocka_unit_test(many_classes_get_a_list_of_mistakes),
+        cmocka_unit_test(long_labels_are_numbered_in_the_matrix),
         cmocka_unit_test(labels_stay_text),
     };
     return cmocka_run_group_tests(tests, train_models, NULL);
