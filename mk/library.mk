@@ -18,6 +18,8 @@ else
 LIBRARY_SHARED := $(BUILD)/libhdlab.so.$(ABI)
 LIBRARY_LINK := $(BUILD)/libhdlab.so
 SHARED_FLAGS = -shared -Wl,-soname,$(@F) -Wl,--as-needed -Wl,--version-script=harness/api/exports.map
+# OpenMP's named locks are common symbols, which cannot be local until they are given space.
+MERGE_FLAGS := -Wl,-d
 KEEP_ONLY_API = $(shell $(CC) -print-prog-name=objcopy) --wildcard --keep-global-symbol='hdlab_*'
 $(LIBRARY_SHARED): harness/api/exports.map
 endif
@@ -39,7 +41,7 @@ $(LIBRARY_LINK): $(LIBRARY_SHARED)
 # program's. In one object they can be local.
 $(LIBRARY_STATIC): $(API_OBJECTS) $(HARNESS)
 	@echo "LINK $@"
-	@$(CC) -r -nostdlib -o $(BUILD)/libhdlab.o $^
+	@$(CC) -r -nostdlib $(MERGE_FLAGS) -o $(BUILD)/libhdlab.o $^
 	@$(KEEP_ONLY_API) $(BUILD)/libhdlab.o
 	@rm -f $@
 	@$(AR) qcs $@ $(BUILD)/libhdlab.o

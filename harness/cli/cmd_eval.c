@@ -3,7 +3,8 @@
 #include "cli/evaluation.h"
 
 static bool report(const struct cli *cli, const hdlab_model *model,
-                   const struct evaluation *evaluation, const struct omissions *left_out, struct error *error) {
+                   const struct evaluation *evaluation, const struct omissions *left_out,
+                   struct error *error) {
     client_warn_unknown(cli, (hdlab_token_counts){corpus_token_count(evaluation->samples),
                                                   evaluation->unknown_tokens});
     if (!cli->json)
@@ -26,7 +27,8 @@ static int score(const struct cli *cli, const hdlab_model *handle, const struct 
     if (!data_load_scored(cli, source, part, training, &samples, &left_out, &error))
         return cli_fail(&error);
     struct evaluation evaluation;
-    bool ok = evaluate(model, &samples, &cli->compute, &evaluation, &error) && report(cli, handle, &evaluation, &left_out, &error);
+    bool ok = evaluate(model, &samples, &cli->compute, &evaluation, &error) &&
+              report(cli, handle, &evaluation, &left_out, &error);
     evaluation_free(&evaluation);
     corpus_free(&samples);
     return ok ? EXIT_DONE : cli_fail(&error);

@@ -16,7 +16,8 @@ static int predict(const struct cli *cli, hdlab_predictor *predictor, const char
     if (!stream)
         return cli_fail(&error);
     if (path && !column && is_named_as_table(path))
-        cli_warn(cli, "%s: without --text-column, each whole line is a sample, even a header", path);
+        cli_warn(cli, "%s: without --text-column, each whole line is a sample, even a header",
+                 path);
     bool ok = answer_stream(predictor, stream, scores, &error);
     stream_close(stream);
     client_warn_unknown(cli, hdlab_predictor_tokens(predictor));

@@ -4,9 +4,8 @@
 #define NAMES "awk 'NF == 3 { sub(/^_hdlab/, \"hdlab\", $3); print $3 }' | sort"
 
 static const char *declared(void) {
-    const char *names =
-        shell_ok("sed -n 's/^HDLAB_API[^(]*[ *]\\(hdlab_[a-z0-9_]*\\)(.*/\\1/p' "
-                 "\"$ROOT/include/hdlab.h\" | sort");
+    const char *names = shell_ok("sed -n 's/^HDLAB_API[^(]*[ *]\\(hdlab_[a-z0-9_]*\\)(.*/\\1/p' "
+                                 "\"$ROOT/include/hdlab.h\" | sort");
     assert_contains(names, "hdlab_hamming\n");
     return names;
 }

@@ -228,7 +228,8 @@ static void a_bad_text_is_named_and_the_predictor_goes_on(void **state) {
     assert_contains(error.message, "text 700: ");
     hdlab_token_counts before = hdlab_predictor_tokens(predictor);
     assert_ok(hdlab_predict(predictor, bad + 700, (size_t[]){3}, 1, NULL, NULL, &error), error);
-    assert_ok(hdlab_predict(predictor, (const char *[]){"a?!"}, NULL, 1, NULL, NULL, &error), error);
+    assert_ok(hdlab_predict(predictor, (const char *[]){"a?!"}, NULL, 1, NULL, NULL, &error),
+              error);
     assert_int_equal(hdlab_predictor_tokens(predictor).all - before.all, 6);
     assert_int_equal(hdlab_predictor_tokens(predictor).unknown, 2);
     assert_null(hdlab_data_create(bad, labels, TEXTS, HDLAB_TOKENS_AUTO, &error));
@@ -248,7 +249,7 @@ static void assert_training_fails(size_t count, hdlab_training training, const c
 
 static void bad_settings_are_refused_with_the_cause(void **state) {
     (void)state;
-    assert_training_fails(0, hdlab_training_defaults(), "class");
+    assert_training_fails(0, hdlab_training_defaults(), "no training samples");
     assert_training_fails(1, hdlab_training_defaults(), "class");
     assert_training_fails(9, (hdlab_training){.arch = "dimension=9"}, "sparsity");
     assert_training_fails(9, (hdlab_training){.epochs = SIZE_MAX}, "limit");

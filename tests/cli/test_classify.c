@@ -75,7 +75,8 @@ static void many_batches_stay_in_order_on_any_threads(void **state) {
              "once >many && "
              "awk '{ kept[NR] = $0 } END { for (i = 0; i < 20000; i++) print kept[i %% NR + 1] }' "
              "answers >expected");
-    const char *settings[] = {"--threads 1", "--threads 2", "--threads 9", "--threads 2 --memory 1K"};
+    const char *settings[] = {"--threads 1", "--threads 2", "--threads 9",
+                              "--threads 2 --memory 1K"};
     for (size_t i = 0; i < COUNT_OF(settings); i++)
         shell_ok("cat many | hdlab predict languages --scores %s | sed 1d | cmp - expected",
                  settings[i]);
@@ -125,7 +126,8 @@ static void eval_shows_each_class_and_the_confusion(void **state) {
     json_t *result = shell_json("hdlab eval pets mixed.csv --json");
     assert_field(result, "accuracy", "0.8");
     assert_field(result, "confusion", "[[2, 0], [1, 2]]");
-    assert_field(result, "mistakes", "[{\"label\": \"dog\", \"predicted\": \"cat\", \"count\": 1}]");
+    assert_field(result, "mistakes",
+                 "[{\"label\": \"dog\", \"predicted\": \"cat\", \"count\": 1}]");
     assert_contains(shell_ok("hdlab eval pets mixed.csv"),
                     "class  samples  precision  recall      F1\n"
                     "cat          2     0.6667  1.0000  0.8000\n"
@@ -152,7 +154,8 @@ static void many_classes_get_a_list_of_mistakes(void **state) {
     shell_ok("awk 'BEGIN { print \"text,label\"; for (i = 0; i < 1001; i++) print i \",c\" i }' "
              ">wide.csv && hdlab train wide.csv -o m --arch dim=500 --epochs 0 && "
              "printf '7,c8\\n7,c8\\n5,c6\\n' >>wide.csv");
-    assert_contains(shell_ok("hdlab eval m wide.csv"), "taken for  samples\nc8     c7               2\n");
+    assert_contains(shell_ok("hdlab eval m wide.csv"),
+                    "taken for  samples\nc8     c7               2\n");
     assert_field(shell_json("hdlab eval m wide.csv --json"), "confusion", "null");
 }
 
