@@ -26,3 +26,5 @@ cross: $(SYSROOT)
 cross-if-possible:
 	@if command -v $(CROSS_CC) >/dev/null && $(MAKE) --silent sysroot; then \
 	    $(MAKE) --no-print-directory cross; else rm -rf $(CROSS); fi
+
+$(BUILD)/tests/cross/test_suites: | $(patsubst %.c,$(BUILD)/%,$(wildcard tests/kernels/test_kernels.c tests/cli/test_expected.c))

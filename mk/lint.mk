@@ -14,7 +14,7 @@ TIDY_TARGETS = $(addprefix tidy/,$(filter-out kernels/tier.c %.h,$(LINT_C))) \
     $(if $(filter kernels/tier.c kernels/%.h,$(LINT_C)),$(addprefix tidy-tier/,$(NATIVE_TIERS)))
 TIDY_FLAGS = $(INCLUDES) -Itests $(CPPFLAGS) $(OPENMP) -Wall -Wextra -Wshadow -Wno-psabi \
     -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=30000
-GENERATED_HEADERS = $(BUILD)/generated/commands.inc $(BUILD)/generated/build_facts.h
+GENERATED_HEADERS = $(addprefix $(BUILD)/generated/,commands.inc build_facts.h code_digest.h)
 
 .PHONY: lint lint-format lint-shell lint-python lint-workflows format
 lint:
