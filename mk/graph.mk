@@ -1,0 +1,3 @@
+# LIBSVM, for the walk kernels' classifier. libhdlab reaches nothing that needs it.
+
+CLI_LIBS += -lsvm
