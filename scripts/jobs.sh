@@ -9,6 +9,7 @@
 
 CODE=''
 PARALLEL_PID=''
+PUBLISHED=false
 
 # job OUTPUT [OPTION...] -- COMMAND...
 job() {
@@ -105,6 +106,17 @@ list_pending() {
     [ -s "$SCRATCH/pending" ]
 }
 
+# An earlier run's outputs may come from other settings, so they go, but only once there is something
+# to put in their place: a mistyped command leaves them whole. Their results stay in the work area.
+publish() {
+    if ! $PUBLISHED; then
+        rm -f "$RUN"/{card.json,report.html,tables.md,tables.json,winners.tsv,sweep.tsv}
+        step withdraw
+        PUBLISHED=true
+    fi
+    step publish "$1"
+}
+
 # run_jobs STAGE: runs the jobs declared since the last call, and publishes their outputs.
 run_jobs() {
     local round=0 failed=false groups group
@@ -128,7 +140,7 @@ run_jobs() {
         fi
     done
     [ "$round" -gt 0 ] || say "$1: done before"
-    step publish "$1"
+    publish "$1"
 }
 
 start_jobs() {

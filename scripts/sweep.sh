@@ -75,7 +75,6 @@ case $(cd "$RUN" && pwd -P)/ in
     fail "the run's folder lies inside the data. Give --output a folder elsewhere."
     ;;
 esac
-ln -sfn "$DATA" "$AREA/data" # for hdlab replay: the card holds no path
 describe research "Experimental: a sweep over $count HDC architectures"
 describe method "docs/method.md and docs/search.md"
 describe splits "the data's own split column, else a stratified split from the seed; no test row is scored"
@@ -91,6 +90,7 @@ run_jobs "other points"
 
 write_table "$count" >"$AREA/sweep.tsv"
 mv "$AREA/sweep.tsv" "$RUN"
+ln -sfn "$DATA" "$AREA/data" # for hdlab replay: the card holds no path
 close_run
 cat "$RUN/sweep.tsv"
 say "The table and the card are in $RUN"

@@ -2,6 +2,7 @@
 # The extended space. Choosing reads validation data only; scoring follows the choices.
 
 CHOICES=$COMMITTED
+AUDITED='' # the task on which the audit has already run the paper's space
 SENTENCES=languages
 MOLECULES=(canonical bbbp)
 [ "$MODE" != sample ] || SENTENCES=sample-languages MOLECULES=(sample-molecules)
@@ -45,9 +46,9 @@ score_languages() {
     run_jobs "$TASK: extended space, on the test set"
 }
 
-# score_molecules TASK COMPARED: COMPARED is true if the audit has run the paper's space on it.
 score_molecules() {
-    local task=$1 compared=$2
+    local task=$1 compared=false
+    [ "$task" != "$AUDITED" ] || compared=true
     $compared || canonical_smiles "$task"
     run_jobs "$task: canonical SMILES"
     use_task "$task"
@@ -80,11 +81,6 @@ score_all() {
     local task
     if wanted "$SENTENCES"; then score_languages; fi
     for task in "${MOLECULES[@]}"; do
-        wanted "$task" || continue
-        if [ -f "$RUN/$task/autohdc/search.json" ]; then
-            score_molecules "$task" true
-        else
-            score_molecules "$task" false
-        fi
+        if wanted "$task"; then score_molecules "$task"; fi
     done
 }

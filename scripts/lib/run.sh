@@ -167,9 +167,6 @@ open_run() {
     version=$(parallel --plain --minversion 20161222) ||
         fail "this needs GNU Parallel 20161222 or later (the package 'parallel')"
 
-    # What an earlier run left might come from other settings. Its results stay in the work area.
-    step withdraw
-    rm -f "$RUN"/{card.json,report.html,tables.md,tables.json,winners.tsv,sweep.tsv}
     : >"$AREA/notes"
     describe script "${0##*/}"
     for argument in ${RECORDED[@]+"${RECORDED[@]}"}; do
@@ -180,6 +177,7 @@ open_run() {
 }
 
 close_run() {
+    $PUBLISHED || fail "these options leave nothing to run"
     "$HDLAB" card "$RUN" --write
     clear_hosts
 }

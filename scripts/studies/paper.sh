@@ -79,6 +79,7 @@ audit_clintox() {
     done
     walk_kernels_on_clintox
     run_jobs "audit: other molecule rows"
+    AUDITED=canonical
 }
 
 audit_languages() {
@@ -121,11 +122,12 @@ study() {
     for task in "${offered[@]}"; do
         if wanted "$task"; then TASKS+=("$task"); fi
     done
+    if $ALL; then prepare_scoring; fi
     check_only
+    [ ${#TASKS[@]} -gt 0 ] || fail "--only leaves none of the paper's tasks: ${offered[*]}"
     fetch_tasks "${TASKS[@]}"
     set_budgets
     if $AUDIT && wanted clintox; then require_python; fi
-    if $ALL; then prepare_scoring; fi
 
     if [ "$MODE" = quick ]; then retrain_winners; else search_and_train; fi
     if $AUDIT; then
