@@ -25,15 +25,16 @@ struct operand {
     size_t rows; /* 0 for a plain array; else the case gets an array of pointers to the rows */
 };
 
-/* The vector instructions whose peak rates the suite measures. */
-enum operation { OP_LOGIC, OP_POPCOUNT, OP_DOT_I8, OP_DOT_I16, OPERATIONS };
+/* The steps whose peak rates the suite measures, each done the tier's cheapest way: one logic
+ * instruction, a full adder, counting bits into a total, and multiplying into a total. */
+enum operation { OP_LOGIC, OP_ADDER, OP_POPCOUNT, OP_DOT_I8, OP_DOT_I16, OPERATIONS };
 
 /* One call of the kernel. Its least memory traffic follows from the operands. */
 struct shape {
     struct operand operands[MAX_OPERANDS];
     double items; /* the vectors, pairs or samples that a call handles; 0 means 1 */
-    /* The least arithmetic of a call, as bytes through each kind of instruction: a 512-bit
-     * instruction does 64. Leave out what cannot bind. */
+    /* The least arithmetic of a call, as bytes through each kind of step: a step on 512 bits
+     * does 64. Leave out what cannot bind. */
     double operations[OPERATIONS];
 };
 

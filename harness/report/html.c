@@ -24,6 +24,7 @@ static const char style[] =
     ".note,figcaption{color:#566474;font-size:.9rem}.good{color:#13753c}.bad{color:#b3261e}\n"
     ".warning{background:#fff7e3;border-left:4px solid #e69f00;padding:.6rem 1rem}\n"
     "figure{margin:1rem 0;max-width:50rem}figure svg{width:100%;height:auto}\n"
+    "figure.wide{max-width:none}\n"
     ".figures{display:grid;gap:0 1.5rem;"
     "grid-template-columns:repeat(auto-fill,minmax(min(30rem,100%),1fr))}\n"
     "summary{cursor:pointer;color:#0b62a4;margin:.6rem 0}\n";

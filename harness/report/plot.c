@@ -162,7 +162,7 @@ bool plot_svg(const struct plot *plot, FILE *stream, struct error *error) {
 
 void plot_figure(const struct plot *plot, const char *caption, FILE *page) {
     struct error error;
-    fputs("<figure>\n", page);
+    fputs(plot->width > 800 ? "<figure class=wide>\n" : "<figure>\n", page);
     if (!plot_svg(plot, page, &error))
         html_element(page, "p class=warning", "This plot is missing: %s", error.message);
     if (caption)
