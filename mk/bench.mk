@@ -38,12 +38,22 @@ $(BUILD)/bench.a: $(BENCH_OBJECTS)
 
 # The C compiler links, since it knows which OpenMP and sanitizer runtimes the objects need.
 CXX_RUNTIME ?= $(if $(findstring darwin,$(shell $(CC) -dumpmachine)),-lc++,-lstdc++)
-$(BUILD)/hdlab-bench: $(call objects,$(addprefix harness/cli/,bench/main.c bench_options.c cli.c data_options.c)) \
+BENCH_PROGRAM := $(call objects,$(addprefix harness/cli/,bench/main.c bench_options.c cli.c data_options.c)) \
     $(BUILD)/harness/bench/timer.o $(BUILD)/bench.a $(HARNESS)
+$(BUILD)/hdlab-bench $(BUILD)/slowed/hdlab-bench: $(BENCH_PROGRAM)
 	@echo "LINK $@"
-	@$(LINK) -o $@ $^ $$($(PKG_CONFIG) --libs benchmark) $(CXX_RUNTIME) $(CLI_LIBS) $(LIBS)
+	@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $$($(PKG_CONFIG) --libs benchmark) \
+	    $(CXX_RUNTIME) $(CLI_LIBS) $(LIBS)
 
 $(BUILD)/tests/bench/test_plan $(BUILD)/tests/bench/test_cases: $(BUILD)/bench.a
+
+# A second build, whose public Hamming distance is a little slower.
+$(BUILD)/slowed/variants.o: harness/bench/variants.c $(BUILD)/generated/flags
+	@mkdir -p $(@D)
+	@$(COMPILE) -Dhdlab_hamming=slow_hamming -c -o $@ $<
+$(BUILD)/slowed/hdlab-bench: $(BUILD)/slowed/variants.o $(BUILD)/tests/bench/planted/slow_hamming.o
+$(BUILD)/slowed/hdlab: $(BUILD)/hdlab $(BUILD)/slowed/hdlab-bench
+	@cp $< $@
 
 # Shows that `compare --builds` passes the same code, and catches a slowdown.
 bench-gate: bench

@@ -129,11 +129,16 @@ static inline __attribute__((always_inline)) void sweep(const volatile vector *m
                                                         size_t passes, size_t streams) {
     size_t length = bytes / sizeof(vector) / streams;
     for (size_t pass = 0; pass < passes; pass++) {
-        for (const volatile vector *at = memory; at < memory + length; at += 8) {
-#pragma GCC unroll 32
-            for (size_t i = 0; i < 8 * streams; i++) {
-                vector value = at[i % streams * length + i / streams];
-                OPAQUE(value);
+        for (size_t start = 0; start < length; start += 8) {
+#pragma GCC unroll 4
+            for (size_t lane = 0; lane < streams; lane++) {
+                const volatile vector *at = memory + lane * length + start;
+                __asm__("" : "+r"(at)); /* or each load gets an address register of its own */
+#pragma GCC unroll 8
+                for (size_t i = 0; i < 8; i++) {
+                    vector value = at[i];
+                    OPAQUE(value);
+                }
             }
         }
     }

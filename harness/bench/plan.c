@@ -95,7 +95,7 @@ static bool is_selected(const struct planner *planner, const struct benchmark *b
 static void offer(struct planner *planner, struct benchmark benchmark) {
     struct plan *plan = planner->plan;
     bool placed = benchmark.placement != plan->topology->placements;
-    snprintf(benchmark.name, sizeof benchmark.name, "%s/%s/%zu%s%s%s%s", benchmark.subject,
+    snprintf(benchmark.name, sizeof benchmark.name, "%s/%s/%zu%s%s%s%.15s", benchmark.subject,
              benchmark.variant->kernels->name, benchmark.dim, benchmark.detail ? "/" : "",
              benchmark.detail ? benchmark.detail : "", placed ? "/" : "",
              placed ? benchmark.placement->name : "");
@@ -172,8 +172,8 @@ static void offer_kernel(struct planner *planner, const struct kernel_entry *ker
 }
 
 static void offer_kernels(struct planner *planner) {
-    static const size_t few[] = {1000, USUAL_DIM, 20000, 1000000, 0};
-    static const size_t all[] = {1000, 2000, 4000, 8192, USUAL_DIM, 16000, 20000, 1000000, 0};
+    static const size_t few[] = {1000, USUAL_DIM, 20000, MAX_DIM, 0};
+    static const size_t all[] = {1000, 2000, 4000, 8192, USUAL_DIM, 16000, 20000, MAX_DIM, 0};
     const size_t given[] = {planner->request->dim, 0};
     for (const struct kernel_entry *kernel = kernel_entries; kernel->name; kernel++) {
         for (const size_t *dim = given[0] ? given : planner->full ? all : few; *dim; dim++)
