@@ -126,7 +126,7 @@ finish() {
         printf '\nStages at the winning architecture: %s\n' "$(basename "$record" .json)"
         "$HDLAB" show "$record" --table stages
     done
-    "$HDLAB" report "$RUN" ${records[@]+"${records[@]}"} -o "$RUN/report.html" ${QUIET:+--quiet}
+    "$HDLAB" report "$RUN" ${records[@]+"${records[@]}"} -o "$RUN/report.html" --quiet
     say "The tables, report.html and card.json are in $RUN"
 }
 

@@ -15,6 +15,8 @@ static void print_points(const json_t *card) {
 }
 
 static bool print_stages(const json_t *card, struct error *error) {
+    if (json_object_get(card, "overrides"))
+        printf("Budgets were overridden: %s.\n\n", member_text(card, "overrides"));
     struct grid grid = {.columns = 6};
     grid_cells(&grid, "stage", "jobs", "seconds", "peak MiB", "tier", "placement", NULL);
     size_t i;

@@ -53,8 +53,8 @@ static int run_one(struct request *request) {
 }
 
 static int collect(struct request *request) {
-    struct progress progress =
-        progress_start("jobs", strtod(request->operand, NULL), request->cli.quiet);
+    double count = strtod(request->operand, NULL);
+    struct progress progress = progress_start("jobs", count, request->cli.quiet || count < 2);
     size_t failures;
     bool ok = jobs_collect(stdin, stderr, &progress, &failures, &request->error);
     progress_end(&progress);

@@ -54,7 +54,7 @@ walk_kernels_on_clintox() {
     "$PYTHON" "$ROOT/scripts/molecules.py" "$CLINTOX/clintox.csv" --keep-split --label-column CT_TOX \
         --graphs "$AREA/graphs/ClinTox" --quiet
     job clintox/walks/1.json --in "ClinTox=$AREA/graphs/ClinTox" --wide --needs 1024 -- \
-        hdlab graph holdout ClinTox --json
+        hdlab graph final ClinTox --kernel ncw --json
 }
 
 audit_clintox() {
