@@ -23,5 +23,5 @@ $(FUZZ_RUNS): fuzz-run-%: $(BUILD)/tests/fuzz/fuzz_%
 	@echo "FUZZ $* for $(FUZZ_SECONDS) s"
 	@$< -max_total_time=$(FUZZ_SECONDS) -max_len=4096 -timeout=20 -dict=tests/fuzz/words.dict \
 	    -artifact_prefix=$(BUILD)/$*/ $(BUILD)/$*/corpus 2>$(BUILD)/$*/log || \
-	    { tail -n 60 $(BUILD)/$*/log >&2; exit 1; }
+	    { grep -v '^#[0-9]' $(BUILD)/$*/log | tail -n 80 >&2; exit 1; }
 	@echo "$*: no finding. $$(tail -n 1 $(BUILD)/$*/log)"

@@ -38,9 +38,9 @@ static void print_text(const hdlab_model *model, const hdlab_data *data, const j
     printf("samples  %zu\nclasses  %zu\narch     %s\nepochs   %zu", hdlab_data_count(data),
            hdlab_model_class_count(model), hdlab_model_arch(model), epochs);
     if (epochs > 0)
-        printf(" (updates: %lld in the first, %lld in the last)",
-               json_integer_value(json_array_get(updates, 0)),
-               json_integer_value(json_array_get(updates, epochs - 1)));
+        printf("\nupdates  %lld in the first epoch", json_integer_value(json_array_get(updates, 0)));
+    if (epochs > 1)
+        printf(", %lld in the last", json_integer_value(json_array_get(updates, epochs - 1)));
     putchar('\n');
 }
 

@@ -3,6 +3,7 @@
 #include "support/testing.h"
 
 #include "base/file.h"
+#include "hdc/model.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -104,6 +105,21 @@ static void a_damaged_model_is_refused(void **state) {
     assert_refused("hdlab predict damaged", "newer");
 }
 
+/* Found by fuzzing: such a label passes the checksum, and would be printed. */
+static void a_model_with_a_control_character_in_a_label_is_refused(void **state) {
+    (void)state;
+    const char *labels[] = {"c\nt", "\033[J", "c\177t", "c\302\233", ""};
+    for (size_t i = 0; i < COUNT_OF(labels); i++) {
+        struct error error;
+        struct model model;
+        assert_ok(model_load(scratch_path("model"), &model, &error), error);
+        snprintf(model.classes[0], sizeof "cat", "%s", labels[i]);
+        assert_ok(model_save(&model, scratch_path("forged"), &error), error);
+        model_free(&model);
+        assert_refused("echo meow | hdlab predict forged", "label");
+    }
+}
+
 static void lines_before_a_bad_one_are_answered(void **state) {
     (void)state;
     struct outcome outcome = shell("{ yes meow | head -n 3000; printf 'caf\\351\\nwoof\\n'; } >in; "
@@ -160,6 +176,7 @@ int main(void) {
         cmocka_unit_test(sizes_above_the_limits_are_refused),
         cmocka_unit_test(the_largest_architecture_works),
         cmocka_unit_test(a_damaged_model_is_refused),
+        cmocka_unit_test(a_model_with_a_control_character_in_a_label_is_refused),
         cmocka_unit_test(lines_before_a_bad_one_are_answered),
         cmocka_unit_test(a_full_disk_is_reported),
         cmocka_unit_test(a_closed_pipe_ends_predict_quietly),

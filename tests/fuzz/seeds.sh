@@ -23,7 +23,7 @@ data)
 graph)
     printf '1\n1\n1\n2\n2\n\f1\n-1\n\f1, 2\n2, 1\n2, 3\n3, 2\n4, 5\n5, 4\n\f0\n1\n0\n2\n2\n\f' \
         >"$folder/two"
-    printf '0\n0\n1\n1\n0\n0\n' >>"$folder/two"
+    printf 'train\ntest\n' >>"$folder/two"
     ;;
 model)
     table >"$folder/../table.csv"
