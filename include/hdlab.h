@@ -191,7 +191,8 @@ HDLAB_API const char *hdlab_model_arch(const hdlab_model *model);
 HDLAB_API size_t hdlab_model_dim(const hdlab_model *model);
 HDLAB_API size_t hdlab_model_class_count(const hdlab_model *model);
 
-/* Classes are numbered from 0 in the order of their labels' bytes. NULL if there is no such one. A label is UTF-8, is not empty, and holds no tab, line break or other control character. */
+/* Classes are numbered from 0 in the order of their labels' bytes. NULL if there is no such one. A
+ * label is UTF-8, is not empty, and holds no tab, line break or other control character. */
 HDLAB_API const char *hdlab_model_label(const hdlab_model *model, size_t class_index);
 
 /* ---- Prediction and encoding ---------------------------------------------------------------- */

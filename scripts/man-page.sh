@@ -10,8 +10,8 @@ escape() {
 
 # Turns a command's help into a subsection. Indented lines of its description keep their layout.
 describe() {
-    help=$("$hdlab" "$1" --help)
-    printf '.SS hdlab %s\n' "$1"
+    help=$("$hdlab" "$@" --help)
+    printf '.SS hdlab %s\n' "$*"
     printf '%s\n' "$help" | escape | awk '
         function fill(wanted) {
             if (verbatim == wanted) print wanted ? ".fi" : ".nf"
@@ -55,6 +55,11 @@ They go to standard output, and progress and warnings go to standard error.
 EOF
 for command in $commands; do
     describe "$command"
+    # A usage such as "hdlab graph gram|cv" names actions, each with a help of its own.
+    actions=$(printf '%s\n' "$help" | awk 'NR == 1 && $4 ~ /^[a-z]+\|/ { gsub(/\|/, " ", $4); print $4 }')
+    for action in $actions; do
+        describe "$command" "$action"
+    done
 done
 cat <<'EOF'
 .SH EXIT STATUS

@@ -82,14 +82,16 @@ static bool check_labels(struct model *model, struct error *error) {
 hdlab_model *hdlab_model_load(const char *path, hdlab_error *error) {
     struct error cause;
     hdlab_model *model = allocate(1, sizeof *model, &cause);
-    bool made = model && model_load(path, &model->model, &cause) && (check_labels(&model->model, &cause) || FAIL_WITHIN(&cause, "%s", path));
+    bool made = model && model_load(path, &model->model, &cause) &&
+                (check_labels(&model->model, &cause) || FAIL_WITHIN(&cause, "%s", path));
     return finish(model, made, &cause, error);
 }
 
 hdlab_model *hdlab_model_from_bytes(const void *bytes, size_t size, hdlab_error *error) {
     struct error cause;
     hdlab_model *model = allocate(1, sizeof *model, &cause);
-    bool made = model && model_deserialise(bytes, size, &model->model, &cause) && check_labels(&model->model, &cause);
+    bool made = model && model_deserialise(bytes, size, &model->model, &cause) &&
+                check_labels(&model->model, &cause);
     return finish(model, made, &cause, error);
 }
 

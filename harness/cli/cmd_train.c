@@ -1,11 +1,10 @@
 #include "base/file.h"
+#include "base/paths.h"
 #include "base/progress.h"
 #include "cli/client.h"
 #include "cli/data_options.h"
 #include "data/tokens.h"
 #include "hdc/trainer.h"
-
-#include <sys/stat.h>
 
 struct history {
     json_t *updates; /* a count for each epoch */
@@ -38,7 +37,8 @@ static void print_text(const hdlab_model *model, const hdlab_data *data, const j
     printf("samples  %zu\nclasses  %zu\narch     %s\nepochs   %zu", hdlab_data_count(data),
            hdlab_model_class_count(model), hdlab_model_arch(model), epochs);
     if (epochs > 0)
-        printf("\nupdates  %lld in the first epoch", json_integer_value(json_array_get(updates, 0)));
+        printf("\nupdates  %lld in the first epoch",
+               json_integer_value(json_array_get(updates, 0)));
     if (epochs > 1)
         printf(", %lld in the last", json_integer_value(json_array_get(updates, epochs - 1)));
     putchar('\n');
@@ -67,9 +67,7 @@ static int train_and_save(const struct cli *cli, const hdlab_data *data,
 
 /* `hdlab train data.csv -o data.csv` is a slip that would cost the user the data. */
 static bool check_output(const char *path, const char *data_path, struct error *error) {
-    struct stat output, data;
-    if (stat(path, &output) == 0 && stat(data_path, &data) == 0 && S_ISREG(output.st_mode) &&
-        output.st_dev == data.st_dev && output.st_ino == data.st_ino)
+    if (paths_name_one_file(path, data_path))
         return FAIL(error, "%s is the data: give the model another name", path);
     return file_check_writable(path, error);
 }

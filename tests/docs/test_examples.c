@@ -106,8 +106,9 @@ static void the_man_page_has_every_command_and_sets_cleanly(void **state) {
     struct outcome page = shell("groff -man -ww -Tascii -P-cbou hdlab.1");
     assert_string_equal(page.err, "");
     assert_contains(page.out, "hdlab predict MODEL [FILE]");
+    assert_contains(page.out, "hdlab graph cv FOLDER");
     assert_contains(page.out, "-o, --output MODEL");
-    assert_string_equal(shell_ok("grep -c '^.SS' hdlab.1"),
+    assert_string_equal(shell_ok("grep -c '^.SS hdlab [a-z]*$' hdlab.1"),
                         shell_ok("ls \"$ROOT\"/harness/cli/cmd_*.c | grep -c ."));
 }
 

@@ -16,7 +16,8 @@ static void try_predicting(const hdlab_model *model) {
     size_t classes = hdlab_model_class_count(model);
     uint32_t best;
     double *similarities = calloc(classes, sizeof *similarities);
-    hdlab_predictor *predictor = hdlab_predictor_create(model, &(hdlab_resources){1, 1 << 26}, NULL);
+    hdlab_predictor *predictor =
+        hdlab_predictor_create(model, &(hdlab_resources){1, 1 << 26}, NULL);
     REQUIRE(similarities && predictor);
     REQUIRE(hdlab_predict(predictor, &text, NULL, 1, &best, similarities, NULL));
     REQUIRE(best < classes);
