@@ -55,8 +55,8 @@ They go to standard output, and progress and warnings go to standard error.
 EOF
 for command in $commands; do
     describe "$command"
-    # A usage such as "hdlab graph gram|cv" names actions, each with a help of its own.
-    actions=$(printf '%s\n' "$help" | awk 'NR == 1 && $4 ~ /^[a-z]+\|/ { gsub(/\|/, " ", $4); print $4 }')
+    # A usage such as "hdlab graph gram|cv" comes with a list of actions, each with its own help.
+    actions=$(printf '%s\n' "$help" | awk 'NR == 1 && $4 !~ /\|/ { exit } /^  [a-z]/ { print $1 }')
     for action in $actions; do
         describe "$command" "$action"
     done
