@@ -20,7 +20,7 @@ static inline size_t bit_words(size_t dim) {
 /* The n-gram encoder works on columns of 512 elements. A column of a table row is 64 bytes, and
  * holds element 64k + j in bit k of byte j: that order turns bit planes into bytes without any
  * shuffle, at every vector width. */
-enum { COLUMN_BITS = 512, COLUMN_BYTES = 64, GRAM_RUN_MAX = 254, GRAM_RUN_STEP = 4 };
+enum { COLUMN_BITS = 512, COLUMN_BYTES = 64, GRAM_RUN_MAX = 252, GRAM_RUN_STEP = 4 };
 
 enum bit_op { BITS_XOR, BITS_AND, BITS_OR };
 

@@ -26,6 +26,8 @@ $(PORTABLE_OBJECTS): $(BUILD)/kernels/portable_%.o: kernels/tier.c $(BUILD)/gene
 	@echo "CC $< (portable $*)"
 	@$(COMPILE) -O1 -g0 -DSIMDE_NO_NATIVE -DSIMDE_NO_INLINE -DTIER=portable_$* -DTIER_IS_$* -c -o $@ $<
 
+$(BUILD)/tests/kernels/test_portable: $(PORTABLE_OBJECTS)
+
 # For the benchmarks: the reference as the compiler vectorises it, as auto_TIER_kernels.
 AUTO_OBJECTS := $(NATIVE_TIERS:%=$(BUILD)/kernels/auto_%.o)
 $(AUTO_OBJECTS): $(BUILD)/kernels/auto_%.o: kernels/reference.c $(BUILD)/generated/flags

@@ -16,7 +16,7 @@ static inline double wide_to_double(wide value) {
 enum { MAX_PLANES = 4 };
 
 /* x[d] = offset + scale * (plane 0 + 256 * plane 1 + ...)[d]. One plane serves any sample of up to
- * 254 grams, and any longer one whose counts lie within 255 of each other.
+ * 252 grams, and any longer one whose counts lie within 255 of each other.
  *
  * Under Hamming similarity `row` holds the one plane as packed bits, and the moments are unset. */
 struct encoded {

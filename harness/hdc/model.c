@@ -135,12 +135,23 @@ static uint64_t take_number(struct reader *reader, size_t bytes) {
     return at ? number_at(at, bytes) : 0;
 }
 
+/* Labels are printed as they are, so none may be empty or hold a control character. */
+static bool is_printable(const uint8_t *text, size_t length) {
+    for (size_t at = 0; at < length;) {
+        utf8proc_int32_t code;
+        utf8proc_ssize_t size = utf8proc_iterate(text + at, (utf8proc_ssize_t)(length - at), &code);
+        if (size <= 0 || utf8proc_category(code) == UTF8PROC_CATEGORY_CC)
+            return false;
+        at += (size_t)size;
+    }
+    return length > 0;
+}
+
 static char *take_text(struct reader *reader, struct error *error) {
     size_t length = take_number(reader, 4);
     const uint8_t *at = take_bytes(reader, length);
-    if (!at || memchr(at, 0, length) ||
-        utf8proc_decompose(at, (utf8proc_ssize_t)length, NULL, 0, 0) < 0) {
-        error_set(error, "a text in it is cut short or not UTF-8");
+    if (!at || !is_printable(at, length)) {
+        error_set(error, "a text in it is cut short, or is not printable UTF-8");
         return NULL;
     }
     char *text = allocate(length + 1, 1, error);

@@ -1,0 +1,77 @@
+/* What the algorithms share, over any tier's primitives. */
+
+INLINE size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+INLINE vec zeros(void) {
+    return splat8(0);
+}
+
+#ifndef HAS_PARTIAL_ACCESS
+/* Copies less than a vector by moves of fixed sizes, which beats a call to memcpy(). */
+INLINE void copy_few(char *to, const char *from, size_t bytes) {
+    UNROLLED
+    for (int power = 5; power >= 0; power--) {
+        size_t size = (size_t)1 << power, at = bytes & (VEC_BYTES - 2 * size);
+        if (size < VEC_BYTES && bytes & size)
+            memcpy(to + at, from + at, size);
+    }
+}
+
+/* These touch `bytes` bytes, fewer than a vector's. The rest loads as zeros. */
+INLINE vec load_partial(const void *from, size_t bytes) {
+    char padded[VEC_BYTES] = {0};
+    copy_few(padded, from, bytes);
+    return load(padded);
+}
+
+INLINE void store_partial(void *to, vec a, size_t bytes) {
+    char whole[VEC_BYTES];
+    store(whole, a);
+    copy_few(to, whole, bytes);
+}
+#endif
+
+/* For code that serves both whole vectors and the tail: with a constant VEC_BYTES or more, these
+ * fold to plain loads and stores. */
+INLINE vec load_some(const void *from, size_t bytes) {
+    return bytes >= VEC_BYTES ? load(from) : load_partial(from, bytes);
+}
+
+INLINE void store_some(void *to, vec a, size_t bytes) {
+    if (bytes >= VEC_BYTES)
+        store(to, a);
+    else
+        store_partial(to, a, bytes);
+}
+
+/* Vector number `index` of the `bytes` that start at `from`, which may end before it. */
+INLINE vec load_nth(const void *from, size_t index, size_t bytes) {
+    size_t skipped = index * VEC_BYTES;
+    return bytes > skipped ? load_some((const char *)from + skipped, bytes - skipped) : zeros();
+}
+
+INLINE void store_nth(void *to, vec a, size_t index, size_t bytes) {
+    size_t skipped = index * VEC_BYTES;
+    if (bytes > skipped)
+        store_some((char *)to + skipped, a, bytes - skipped);
+}
+
+/* The first `count` bytes, at most half a vector's, as 16-bit lanes. */
+INLINE vec load_some_widened(const int8_t *from, size_t count) {
+    if (count >= VEC_BYTES / 2)
+        return load_widened(from);
+    int8_t padded[VEC_BYTES];
+    store(padded, load_partial(from, count));
+    return load_widened(padded);
+}
+
+INLINE vec apply_bit_op(enum bit_op op, vec a, vec b) {
+    return op == BITS_XOR ? bit_xor(a, b) : op == BITS_AND ? bit_and(a, b) : bit_or(a, b);
+}
+
+INLINE void clear_unused_bits(uint64_t *vector, size_t dim) {
+    if (dim % 64)
+        vector[dim / 64] &= (UINT64_C(1) << dim % 64) - 1;
+}
