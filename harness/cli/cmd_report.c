@@ -16,11 +16,12 @@ static bool is_folder(const char *path) {
 static bool write_page(FILE *page, const char *title, char **operands, int count,
                        struct error *error) {
     size_t records = 0;
+    int runs = 0;
     html_begin(page, title);
     for (int i = 0; i < count; i++) {
         if (!is_folder(operands[i]))
             operands[records++] = operands[i];
-        else if (!study_page_write(operands[i], page, error))
+        else if (!study_page_write(operands[i], ++runs, page, error))
             return false;
     }
     if (records)

@@ -94,6 +94,10 @@ void document_band(struct document *document, double low, double high) {
     extend_series(document, "high", high);
 }
 
+void document_tick(struct document *document, const char *name) {
+    json_array_append_new(array_in(value_at(document->block, "plot.x"), "names"), json_string(name));
+}
+
 void document_heat_map(struct document *document, json_t *columns, json_t *rows, json_t *cells,
                        int decimals) {
     json_object_set_new(value_at(document->block, "plot.x"), "names", columns);

@@ -38,6 +38,9 @@ void document_series(struct document *document, const char *name, enum plot_styl
 void document_point(struct document *document, double x, double y);
 void document_band(struct document *document, double low, double high); /* of the newest point */
 
+/* Names the next whole number on the x axis, from 0. */
+void document_tick(struct document *document, const char *name);
+
 /* Makes the figure a heat map, taking over three arrays: names, names, and numbers row by row.
  * Each cell shows its value with `decimals` digits, or not at all if that is negative. */
 void document_heat_map(struct document *document, json_t *columns, json_t *rows, json_t *cells,

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/memory.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* The arrays that a plot borrows, to be released together. */
@@ -57,6 +58,21 @@ static struct plot_series read_series(struct loans *loans, const json_t *series)
                                 small_number(series, "colour", 100)};
 }
 
+/* Left alone, a logarithmic axis would run on to the next power of ten. */
+static void fit_x_axis(struct plot *plot) {
+    double least = INFINITY, most = 0;
+    for (size_t s = 0; plot->series && s < plot->series_count; s++) {
+        for (size_t i = 0; plot->series[s].x && i < plot->series[s].count; i++) {
+            least = fmin(least, plot->series[s].x[i]);
+            most = fmax(most, plot->series[s].x[i]);
+        }
+    }
+    if (plot->x.log && least > 0 && least <= most) {
+        plot->x.min = least / 1.1;
+        plot->x.max = most * 1.1;
+    }
+}
+
 bool document_draw(const json_t *block, FILE *page, struct error *error) {
     static const char *const formats[] = {"%.0f", "%.1f", "%.2f", "%.3f"};
     const json_t *source = value_at(block, "plot"), *list = value_at(source, "series");
@@ -68,11 +84,13 @@ bool document_draw(const json_t *block, FILE *page, struct error *error) {
     for (size_t i = 0; series && i < plot.series_count; i++)
         series[i] = read_series(&loans, json_array_get(list, i));
     plot.series = series;
+    plot.width = 620;
+    fit_x_axis(&plot);
 
     size_t cells = json_array_size(value_at(source, "cells"));
     if (cells && cells == plot.x.name_count * plot.y.name_count) {
         plot.cells = numbers(&loans, value_at(source, "cells"), cells);
-        plot.height = plot.y.name_count > 12 ? 600 : 0;
+        plot.height = plot.y.name_count > 12 ? 560 : 0;
         if (real_at(source, "decimals") >= 0)
             plot.cell_format = formats[small_number(source, "decimals", COUNT_OF(formats) - 1)];
     }

@@ -29,11 +29,23 @@ static void add_hash_note(struct document *document, const struct run_task *task
                       task->folder, task->data.hex);
 }
 
+/* With so few positives an interval is wide, and a plain count says as much. */
+static void add_moves(struct document *document, const struct run_row *before,
+                      const struct run_row *after) {
+    size_t down = 0, up = 0;
+    for (size_t i = 0; i < before->population.count; i++) {
+        double change = after->held_out.shares[i] - before->held_out.shares[i];
+        down += before->population.truth[i] && change < -1e-9;
+        up += before->population.truth[i] && change > 1e-9;
+    }
+    document_cell(document, "%zu down, %zu up", down, up);
+}
+
 static void add_notation(struct document *document, const struct run *run) {
     const struct run_task *task = &run->tasks[TASK_CANONICAL];
     document_block(document, "notation", "ClinTox as published and in canonical SMILES");
     document_header(document, "Model", "As published", "Canonical", "Change (95% interval)",
-                    "Canonical, paper protocol", NULL);
+                    "Toxic ones' ranks", "Canonical, paper protocol", NULL);
     for (size_t i = 0; task->row_count && i < COUNT_OF(molecule_methods); i++) {
         const struct run_row *before = rival_row(run, TASK_CLINTOX, molecule_methods[i]);
         const struct run_row *after = rival_row(run, TASK_CANONICAL, molecule_methods[i]);
@@ -45,6 +57,7 @@ static void add_notation(struct document *document, const struct run *run) {
         document_cell(
             document, "%s",
             before == after ? "" : gap_label(task, held_out_gap(after, before, CONFIDENCE)).text);
+        add_moves(document, before, after);
         document_cell(document, "%s", spread_label(task, &after->paper.seeds).text);
         if (i == 0)
             document_finding(document,
@@ -64,6 +77,8 @@ static void add_notation(struct document *document, const struct run *run) {
         "spell both alike. Each method is tuned anew on them. The notation rule learns "
         "nothing: a lower-case atom scores 0, else C=C scores 1, else 0.5. The forest "
         "and the walk kernel read structure, so spelling cannot move them.");
+    document_note(document, "The interval of a change allows for kinds of toxic molecule that so "
+                            "small a test set may lack. The ranks count those that it has.");
     add_hash_note(document, task);
     if (rival_row(run, TASK_CANONICAL, "autohdc"))
         document_note(document, "The winner on canonical SMILES: %s",
@@ -133,9 +148,10 @@ void add_comparison(struct document *document, const struct run_task *task, cons
     }
     if (count < 2)
         return;
+    bool extended = !strcmp(id, "extended");
     size_t pairs = count * (count - 1) / 2;
     double strict = 1 - (1 - CONFIDENCE) / (double)pairs;
-    document_block(document, id, "%s: which gaps the data supports", task->title);
+    document_block(document, id, "%s: %s", task->title, extended ? "the extended space beside its rivals" : "which gaps the data supports");
     document_header(document, "Model", "Held-out test", "95% interval", NULL);
     document_cell(document, "%s's lead (95%%)", row_title(rows[0]->name));
     document_cell(document, "That gap is");
@@ -158,9 +174,9 @@ void add_comparison(struct document *document, const struct run_task *task, cons
         document_note(document, "Accuracy on %zu test samples; gaps are in points.", test->count);
     document_note(document,
                   "Gaps are paired. 'Supported' and 'clearly ahead' hold after Bonferroni's "
-                  "correction for the table's %zu pair%s; 'weak' holds only without it.",
+                  "correction for the table's %zu pair%s; 'weak' holds only without it. A gap that is not supported may still be real: these samples cannot tell.",
                   pairs, pairs > 1 ? "s" : "");
-    if (!strcmp(id, "extended"))
+    if (extended)
         add_hash_note(document, task);
 }
 
@@ -183,8 +199,45 @@ static void add_bayes_finding(struct document *document, const struct run_task *
                          gap_label(task, held_out_gap(bayes, ours, CONFIDENCE)).text);
 }
 
+/* Each method's held-out score with its interval, on the tasks first .. last side by side. */
+static void add_overview(struct document *document, const struct run *run, enum task_id first,
+                         enum task_id last, const char *const *methods, size_t count) {
+    const char *shown[MAX_RIVALS];
+    size_t places = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (rival_row(run, first, methods[i]))
+            shown[places++] = methods[i];
+    }
+    if (places < 2)
+        return;
+    document_block(document, "overview", "%s at a glance", run->tasks[first].title);
+    document_plot(document, (struct plot_axis){.label = ""},
+                  (struct plot_axis){.label = metric_title(&run->tasks[first])});
+    for (size_t i = 0; i < places; i++)
+        document_tick(document, row_title(shown[i]));
+    for (enum task_id id = first; id <= last; id++) {
+        if (!run->tasks[id].row_count)
+            continue;
+        document_series(document, first == last ? NULL : run->tasks[id].title, PLOT_POINTS,
+                        1 + (int)(id - first));
+        for (size_t i = 0; i < places; i++) {
+            const struct run_row *row = rival_row(run, id, shown[i]);
+            struct interval score =
+                row ? row_interval(row, &row->held_out) : (struct interval){NAN, NAN, NAN};
+            double offset = 0.24 * ((double)id - (first + last) / 2.0);
+            document_point(document, (double)i + offset, score.estimate);
+            document_band(document, score.low, score.high);
+        }
+    }
+    document_note(document, "Held-out test scores, with their 95%% intervals.");
+}
+
 void add_audit(struct document *document, const struct run *run) {
     document->section = "Audit";
+    add_overview(document, run, TASK_CLINTOX, TASK_CANONICAL, molecule_methods,
+                 COUNT_OF(molecule_methods));
+    add_overview(document, run, TASK_LANGUAGES, TASK_LANGUAGES, language_methods,
+                 COUNT_OF(language_methods));
     add_notation(document, run);
     add_epochs(document, run);
     add_gaps(document, run, TASK_CLINTOX, molecule_methods, COUNT_OF(molecule_methods));

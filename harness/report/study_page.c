@@ -71,11 +71,20 @@ static void print_findings(const json_t *findings, FILE *page) {
     fputs("</ul>\n", page);
     html_element(page, "p class=note",
                  "A ± is the standard deviation over seeds. A 95%% interval says how far a score "
-                 "could move on other test samples of the same kind, which is usually much more. "
+                 "could move on other test samples of the same kind. "
                  "Validation scores chose the settings, so they flatter.");
 }
 
-bool study_page_write(const char *folder, FILE *page, struct error *error) {
+/* Sections are the targets of links, so those of two runs must differ. */
+static void number_sections(json_t *blocks, int number) {
+    for (size_t i = 0; i < json_array_size(blocks); i++) {
+        json_t *block = json_array_get(blocks, i);
+        json_object_set_new(block, "section",
+                            json_sprintf("%s (run %d)", string_at(block, "section"), number));
+    }
+}
+
+bool study_page_write(const char *folder, int number, FILE *page, struct error *error) {
     json_t *summary = study_summary(folder, error), *card = NULL;
     struct document document = {.blocks = json_array()};
     bool ok = summary && read_card(folder, &card, error);
@@ -83,6 +92,10 @@ bool study_page_write(const char *folder, FILE *page, struct error *error) {
         json_array_extend(document.blocks, value_at(summary, "blocks"));
         json_array_extend(document.blocks, value_at(summary, "timing.blocks"));
         add_card(&document, card);
+        if (number > 1) {
+            html_element(page, "h1", "Run %d", number);
+            number_sections(document.blocks, number);
+        }
         print_contents(document.blocks, page);
         if (*string_at(card, "overrides"))
             html_element(page, "p class=warning", "%s", string_at(card, "overrides"));

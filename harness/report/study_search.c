@@ -9,6 +9,9 @@
 
 enum { MAX_SEARCHES = 64, CURVE_POINTS = 50, MAX_LEVELS = 64 };
 
+/* A few useless points would otherwise leave all the others one colour. */
+static const double DRAWN_RANGE = 0.03;
+
 static double reward_at(const json_t *search, size_t episode) {
     return real_at(json_array_get(value_at(search, "episodes"), episode), "reward");
 }
@@ -213,20 +216,22 @@ static void add_grid_table(struct document *document, const struct run_task *tas
 }
 
 static void add_grid_figure(struct document *document, const struct figure1 *grid,
-                            const char *base) {
+ const char *base, double floor) {
     json_t *dims = json_array(), *sparsities = json_array(), *cells = json_array();
     for (size_t d = 0; d < grid->dims.count; d++)
         json_array_append_new(dims, json_sprintf("%g", grid->dims.values[d] / 1000.0));
     for (size_t s = grid->sparsities.count; s-- > 0;) {
         json_array_append_new(sparsities, json_sprintf("%u%%", grid->sparsities.values[s]));
-        for (size_t d = 0; d < grid->dims.count; d++)
-            json_array_append_new(cells, real_or_null(grid->rewards[s][d]));
+        for (size_t d = 0; d < grid->dims.count; d++) {
+            double reward = grid->rewards[s][d];
+            json_array_append_new(cells, real_or_null(reward < floor ? floor : reward));
+        }
     }
     document_block(document, "figure1", "ClinTox, validation ROC-AUC: %s base vectors", base);
     document_plot(document, (struct plot_axis){.label = "dimension, in thousands"},
                   (struct plot_axis){.label = "sparsity (share of ones)"});
     document_heat_map(document, dims, sparsities, cells, -1);
-    document_note(document, "Each map has its own scale of colours.");
+    document_note(document, "The paper's Figure 1, redrawn. Each map has its own scale, on which any score below %.3f counts as that.", floor);
 }
 
 void add_figure1(struct document *document, const struct run *run) {
@@ -236,16 +241,16 @@ void add_figure1(struct document *document, const struct run *run) {
     if (!row || !row->search)
         return;
     document->section = "Dimension and sparsity";
+    double best = real_at(row->search, "best.reward");
     struct figure1 grid;
     for (uint32_t base = 0; base < COUNT_OF(bases); base++) {
         if (read_grid(row->search, base, &grid))
-            add_grid_figure(document, &grid, bases[base]);
+            add_grid_figure(document, &grid, bases[base], best - DRAWN_RANGE);
     }
     for (uint32_t base = 0; base < COUNT_OF(bases); base++) {
         if (read_grid(row->search, base, &grid))
             add_grid_table(document, task, &grid, bases[base]);
     }
-    double best = real_at(row->search, "best.reward");
     struct interval interval = valid_interval(task, best, real_at(row->search, "data.valid"));
     document_note(
         document,
