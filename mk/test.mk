@@ -36,7 +36,7 @@ test-sanitized: test-setup
 
 # The rest is built by a second make, which sees the packages that this step installs.
 test-setup:
-	@$(SETUP) build reproduce bench test || { $(PKG_CONFIG) --exists cmocka && \
+	@$(SETUP) build reproduce bench test || { $(PKG_CONFIG) --exists cmocka 2>/dev/null && \
 	    echo "Going on. The tests that need those packages will be skipped." >&2; }
 
 test-run: all man $(TESTS) $(if $(filter $(BUILD)/tests/cross/%,$(TESTS)),cross-if-possible)
