@@ -1,5 +1,6 @@
 #include "cli/evaluation.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 #include "report/grid.h"
 
@@ -168,10 +169,6 @@ bool evaluation_print(const struct evaluation *evaluation, struct error *error) 
     if (samples->class_count <= MAX_PRINTED_CLASSES)
         return print_matrix(evaluation, error);
     return evaluation->mistake_count == 0 || print_mistakes(evaluation, error);
-}
-
-static json_t *real_or_null(double value) {
-    return isnan(value) ? json_null() : json_real(value);
 }
 
 static json_t *classes_json(const struct evaluation *evaluation) {

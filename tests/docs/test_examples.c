@@ -103,7 +103,7 @@ static void the_man_page_has_every_command_and_sets_cleanly(void **state) {
     (void)state;
     skip_unless("command -v groff");
     shell_ok("sh \"$ROOT/scripts/man-page.sh\" hdlab >hdlab.1");
-    struct outcome page = shell("groff -man -ww -Tascii -P-cbou hdlab.1");
+    struct outcome page = shell("groff -man -ww -Wbreak -Tascii -P-cbou hdlab.1");
     assert_string_equal(page.err, "");
     assert_contains(page.out, "hdlab predict MODEL [FILE]");
     assert_contains(page.out, "hdlab graph cv FOLDER");
