@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/paths.h"
 #include "cli/cli.h"
+#include "report/bench_page.h"
 #include "report/html.h"
 #include "report/study.h"
 
@@ -24,8 +25,8 @@ static bool write_page(FILE *page, const char *title, char **operands, int count
         else if (!study_page_write(operands[i], ++runs, page, error))
             return false;
     }
-    if (records)
-        return FAIL(error, "%s: not the folder of a run", operands[0]);
+    if (records && !bench_page_write(page, operands, records, error))
+        return false;
     html_end(page);
     return true;
 }

@@ -95,7 +95,8 @@ void document_band(struct document *document, double low, double high) {
 }
 
 void document_tick(struct document *document, const char *name) {
-    json_array_append_new(array_in(value_at(document->block, "plot.x"), "names"), json_string(name));
+    json_array_append_new(array_in(value_at(document->block, "plot.x"), "names"),
+                          json_string(name));
 }
 
 void document_heat_map(struct document *document, json_t *columns, json_t *rows, json_t *cells,

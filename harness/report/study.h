@@ -17,7 +17,8 @@ json_t *study_summary(const char *folder, struct error *error);
 /* Writes tables.json, tables.md and winners.tsv into a folder that exists. */
 bool study_write(const json_t *summary, const char *folder, struct error *error);
 
-/* The run's part of a page, between html_begin() and html_end(), with the folder's card.json. The runs of a page are numbered from 1. */
+/* The run's part of a page, between html_begin() and html_end(), with the folder's card.json. The
+ * runs of a page are numbered from 1. */
 bool study_page_write(const char *folder, int number, FILE *page, struct error *error);
 
 #endif

@@ -151,7 +151,9 @@ void add_comparison(struct document *document, const struct run_task *task, cons
     bool extended = !strcmp(id, "extended");
     size_t pairs = count * (count - 1) / 2;
     double strict = 1 - (1 - CONFIDENCE) / (double)pairs;
-    document_block(document, id, "%s: %s", task->title, extended ? "the extended space beside its rivals" : "which gaps the data supports");
+    document_block(document, id, "%s: %s", task->title,
+                   extended ? "the extended space beside its rivals"
+                            : "which gaps the data supports");
     document_header(document, "Model", "Held-out test", "95% interval", NULL);
     document_cell(document, "%s's lead (95%%)", row_title(rows[0]->name));
     document_cell(document, "That gap is");
@@ -174,7 +176,8 @@ void add_comparison(struct document *document, const struct run_task *task, cons
         document_note(document, "Accuracy on %zu test samples; gaps are in points.", test->count);
     document_note(document,
                   "Gaps are paired. 'Supported' and 'clearly ahead' hold after Bonferroni's "
-                  "correction for the table's %zu pair%s; 'weak' holds only without it. A gap that is not supported may still be real: these samples cannot tell.",
+                  "correction for the table's %zu pair%s; 'weak' holds only without it. A gap that "
+                  "is not supported may still be real: these samples cannot tell.",
                   pairs, pairs > 1 ? "s" : "");
     if (extended)
         add_hash_note(document, task);

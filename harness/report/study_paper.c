@@ -133,9 +133,11 @@ static void add_table(struct document *document, const struct run_task *task, co
     const struct run_row *row = task_tested_row(task, "autohdc");
     if (row && !isnan(quotes[0].test))
         document_finding(document,
-                         "%s: the paper reports a test %s of %s. Under its protocol, with up to %.0f epochs, we get %s "
+                         "%s: the paper reports a test %s of %s. Under its protocol, with up to "
+                         "%.0f epochs, we get %s "
                          "(best of %zu: %s); held out, %s (95%% interval %s).",
-                         task->title, metric_title(task), score_label(task, quotes[0].test).text, real_at(row_result(row), "epochs"),
+                         task->title, metric_title(task), score_label(task, quotes[0].test).text,
+                         real_at(row_result(row), "epochs"),
                          spread_label(task, &row->paper.seeds).text, row->paper.seeds.count,
                          score_label(task, row->paper.seeds.best).text,
                          score_label(task, row->held_out.seeds.mean).text,

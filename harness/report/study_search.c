@@ -215,8 +215,8 @@ static void add_grid_table(struct document *document, const struct run_task *tas
     document_fold(document);
 }
 
-static void add_grid_figure(struct document *document, const struct figure1 *grid,
- const char *base, double floor) {
+static void add_grid_figure(struct document *document, const struct figure1 *grid, const char *base,
+                            double floor) {
     json_t *dims = json_array(), *sparsities = json_array(), *cells = json_array();
     for (size_t d = 0; d < grid->dims.count; d++)
         json_array_append_new(dims, json_sprintf("%g", grid->dims.values[d] / 1000.0));
@@ -231,7 +231,10 @@ static void add_grid_figure(struct document *document, const struct figure1 *gri
     document_plot(document, (struct plot_axis){.label = "dimension, in thousands"},
                   (struct plot_axis){.label = "sparsity (share of ones)"});
     document_heat_map(document, dims, sparsities, cells, -1);
-    document_note(document, "The paper's Figure 1, redrawn. Each map has its own scale, on which any score below %.3f counts as that.", floor);
+    document_note(document,
+                  "The paper's Figure 1, redrawn. Each map has its own scale, on which any score "
+                  "below %.3f counts as that.",
+                  floor);
 }
 
 void add_figure1(struct document *document, const struct run *run) {

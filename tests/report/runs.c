@@ -24,8 +24,8 @@ static json_t *make_result(int seed, json_t *classes, json_t *truth, json_t *hel
                            json_t *paper) {
     double score = real_at(held_out, "test");
     return json_pack("{ss si ss ss si si so s{sI} so so so s{s[ff]} s{sf}}", "format",
-                     "hdlab-result", "version", 1, "method", "hdc", "settings", WINNER, "seed", seed,
-                     "epochs", 7, "classes", classes, "samples", "test",
+                     "hdlab-result", "version", 1, "method", "hdc", "settings", WINNER, "seed",
+                     seed, "epochs", 7, "classes", classes, "samples", "test",
                      (json_int_t)json_array_size(truth), "truth", truth, "held_out", held_out,
                      "paper", paper, "curve", "test", score / 2, score, "timing", "seconds", 1.5);
 }

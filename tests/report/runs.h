@@ -4,7 +4,8 @@
 
 #include "support/testing.h"
 
-#define WINNER "dim=3000,sparsity=50,gram=4,base=bipolar,encoded=int8,resultant=int32,shift=1,op=mult"
+#define WINNER                                                                                     \
+    "dim=3000,sparsity=50,gram=4,base=bipolar,encoded=int8,resultant=int32,shift=1,op=mult"
 
 /* Writes a file, and the folders above it, into the scratch folder. Takes over the value. */
 void put_json(const char *name, json_t *value);

@@ -89,7 +89,8 @@ static void epochs_are_chosen_by_the_mean_validation_curve(void **state) {
 
 static void the_summary_stands_without_the_run(void **state) {
     (void)state;
-    assert_string_equal(shell_ok("hdlab tables run -o kept"), shell_ok("hdlab tables kept -o again"));
+    assert_string_equal(shell_ok("hdlab tables run -o kept"),
+                        shell_ok("hdlab tables kept -o again"));
     shell_ok("diff -r kept again");
     const json_t *summary = shell_json("cat kept/tables.json");
     assert_near(real_at(summary, "scores.languages.autohdc.held_out.mean"), 0.988, 1e-9);
@@ -113,8 +114,9 @@ static void times_stay_apart(void **state) {
 static void any_part_may_be_absent(void **state) {
     (void)state;
     assert_string_equal(
-        shell_ok("cp -R run holed && for part in holed/* holed/*/*; do mv $part aside && "
-                 "hdlab tables holed >out && mv aside $part || exit 1; grep -iw nan out; done; true"),
+        shell_ok(
+            "cp -R run holed && for part in holed/* holed/*/*; do mv $part aside && "
+            "hdlab tables holed >out && mv aside $part || exit 1; grep -iw nan out; done; true"),
         "");
 }
 
@@ -139,7 +141,8 @@ static void stale_or_altered_results_are_refused(void **state) {
     assert_spoilt("held_out", json_object(), "held_out.predicted");
     json_t *other = accuracy_result(17, 10);
     json_object_set_new(value_at(other, "held_out"), "test", json_real(0.999));
-    assert_spoilt("held_out", json_incref(value_at(other, "held_out")), "its predictions give 0.99");
+    assert_spoilt("held_out", json_incref(value_at(other, "held_out")),
+                  "its predictions give 0.99");
     json_decref(other);
 
     assert_contains(shell("mkdir empty && hdlab tables empty").err, "neither results nor");
