@@ -94,7 +94,8 @@ static bool finish_winner(const struct cli *cli, const struct request *request,
     struct fit *winner = &summary->winner;
     if (fit_train(&training, &cli->compute, cli->quiet, winner, error) &&
         (!request->model || model_save(&winner->model, request->model, error)) &&
-        (!request->test || fit_score(winner, &summary->task->parts.test, &cli->compute, error)))
+        (!request->test ||
+         fit_score(winner, &summary->task->parts.test, &cli->compute, NULL, error)))
         return true;
     return FAIL_WITHIN(error, "the search found %s, but", arch_format(&training.arch).text);
 }

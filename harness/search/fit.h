@@ -10,16 +10,16 @@ struct fit {
     size_t updates; /* of all epochs */
     /* The rest is set by fit_score(). */
     double accuracy;
-    double roc_auc;            /* NAN unless there are two classes, and the set has both */
-    struct digest predictions; /* of every predicted class, and with two classes every score */
+    double roc_auc; /* NAN unless there are two classes, and the set has both */
 };
 
 /* The model is to be released with model_free(), even if this fails. */
 bool fit_train(const struct training *training, const struct compute *compute, bool quiet,
                struct fit *fit, struct error *error);
 
-/* The set shares the model's classes. */
+/* The set shares the model's classes. `digest` is NULL, or gets that of every predicted class,
+ * similarity and score. */
 bool fit_score(struct fit *fit, const struct corpus *set, const struct compute *compute,
-               struct error *error);
+               struct digest *digest, struct error *error);
 
 #endif
