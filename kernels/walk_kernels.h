@@ -70,6 +70,18 @@ static inline double walk_exp(double x) {
     return fraction * scale * 0x1p-64;
 }
 
+/* Where an alpha is ten times the one before, as in the paper's grid, E is the tenth power of the E
+ * before: four multiplications in place of exp(), for ten times its rounding error. */
+static inline bool walk_is_tenfold(const double *alphas, size_t a) {
+    return a > 0 && alphas[a] == 10 * alphas[a - 1];
+}
+
+#define WALK_TENTH_POWER(type, base, result)                                                       \
+    do {                                                                                           \
+        type second = (base) * (base), fourth = second * second;                                   \
+        (result) = fourth * fourth * second;                                                       \
+    } while (0)
+
 #define WALK_KERNEL_LIST(X)                                                                        \
     /* A sparse product, transposed: out[j][r] is the sum of weight * in[item][j] over list r,     \
      * for first <= j < end. It reads the whole tiles of `in` that hold those columns. */          \

@@ -39,7 +39,10 @@ static void walk_sum(struct walk_matrix sums, const struct walk_pairs *pairs) {
                 if (!(exponent > WALK_EXP_CUTOFF))
                     break;
                 pairs->live[r] = 1;
-                similarity = walk_exp(exponent);
+                if (walk_is_tenfold(pairs->alphas, a))
+                    WALK_TENTH_POWER(double, similarity, similarity);
+                else
+                    similarity = walk_exp(exponent);
                 double term = pairs->sizes[r] * similarity;
                 double *sum = sums.data + WALK_POWERS * a * sums.stride + j;
                 sum[0] += term;

@@ -63,8 +63,8 @@ static struct shape outer_shape(size_t dim) {
 
 DEFINE_CASE(walk_outer, outer_shape, v[0], v[1], 0.5, v[2], row_width(dim));
 
-/* The worst case: no pair is past the cut-off at any of these. */
-static const double alphas[] = {0.01, 0.1, 1};
+/* The paper's grid, on pairs that are all above the cut-off but for the last alpha. */
+static const double alphas[] = {0.01, 0.1, 1, 1000};
 
 static struct shape sum_shape(size_t dim) {
     size_t width = matrix_width(dim);
@@ -83,8 +83,14 @@ static int sum(const struct kernels *kernels, void *const *v, size_t width) {
     return 0;
 }
 
+static void prepare_sum(const struct operand_set *set, size_t dim) {
+    double *distances = set->operand[2];
+    for (size_t i = 0; i < ROWS * matrix_width(dim); i++)
+        distances[i] = 1 + 500 * distances[i];
+}
+
 DEFINE_RUN(walk_sum, sum(kernels, v, matrix_width(dim)))
-const struct kernel_case walk_sum_case = {sum_shape, run_walk_sum, NULL};
+const struct kernel_case walk_sum_case = {sum_shape, run_walk_sum, prepare_sum};
 
 static struct shape add_shape(size_t dim) {
     return (struct shape){

@@ -6,6 +6,7 @@ static const struct command subcommands[] = {
     {"gram", "write Gram matrices for LIBSVM, or one graph's kernels of vertices", graph_gram},
     {"cv", "score a kernel by nested cross-validation", graph_cv},
     {"merge", "join the folds of a cross-validation that ran in parts", graph_merge},
+    {"final", "score a kernel on a fixed training, validation and test split", graph_final},
 };
 
 struct walk_grid graph_options_grid(const struct graph_options *options,

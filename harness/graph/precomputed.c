@@ -1,10 +1,12 @@
 #include "graph/precomputed.h"
 
+#include "base/decimal.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* A space, 10 digits and a colon; and 23 characters of a number. */
-enum { FIELD_BYTES = 40, ROWS_AT_ONCE = 64 };
+/* A space, 10 digits and a colon come before a number. */
+enum { FIELD_BYTES = 12 + DECIMAL_ROOM, ROWS_AT_ONCE = 64 };
 
 static char *put_whole(char *at, uint64_t value) {
     char digits[20];
@@ -17,11 +19,11 @@ static char *put_whole(char *at, uint64_t value) {
     return at;
 }
 
-/* The same text as %.17g. The counting kernels give whole numbers, which need no printf(). */
+/* The counting kernels give whole numbers, which are quicker to write. */
 static char *put_entry(char *at, double value) {
     if (value < 1e17 && value == (double)(uint64_t)value)
         return put_whole(at, (uint64_t)value);
-    return at + snprintf(at, FIELD_BYTES, "%.17g", value);
+    return decimal_write(at, value);
 }
 
 static size_t put_row(char *line, const struct gram *gram, const struct graphs *graphs, size_t g) {
