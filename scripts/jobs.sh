@@ -35,7 +35,7 @@ fit_hosts() {
     local host
     for host in $(live_hosts); do
         [ "$1" = "$host" ] || { [ "$1" = any ] && ${HOST_SHARED[host]}; } || continue
-        [ "${HOST_BUDGET[host]}" -lt "$2" ] || echo "$host"
+        [ "${HOST_LIMIT[host]}" -lt "$2" ] || echo "$host"
     done
 }
 
@@ -63,7 +63,7 @@ divide_hosts() {
     [ "$wide" -eq 0 ] || count=1 quiet=$QUIET
     : >"$SCRATCH/slots"
     for host in $hosts; do
-        slots=$(least "$count" "${HOST_CORES[host]}" $((HOST_BUDGET[host] / needs)))
+        slots=$(least "$count" "${HOST_CORES[host]}" $((HOST_BUDGET[host] < needs ? 1 : HOST_BUDGET[host] / needs)))
         # A third of a slot's memory is left for all but the store of encoded samples.
         if supply_host "$host" "threads=$((HOST_CORES[host] / slots))" "quiet=$quiet" \
             "memory=$((HOST_BUDGET[host] * 2 / 3 / slots))"; then

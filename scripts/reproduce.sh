@@ -7,7 +7,7 @@ ROOT=$(cd "$(dirname "$(realpath "$0" 2>/dev/null || echo "$0")")/.." && pwd)
 # shellcheck source=scripts/lib/run.sh
 . "$ROOT/scripts/lib/run.sh"
 
-STUDY=paper MODE=full ALL=false AUDIT=true BENCH=true STAGE=''
+STUDY=paper MODE=full ALL=false CUT=false AUDIT=true BENCH=true STAGE=''
 EPISODES='' EPOCHS='' REPEATS='' INNER_FOLDS='' ONLY=''
 OFFERED=, # the names that `wanted` was asked about
 
@@ -21,6 +21,7 @@ and writes them with a report and a reproducibility card into the run's folder.
   --quick               retrain the committed winners briefly: no search, no audit
   --sample              use the bundled sample: seconds, and no download
   --all                 add the parts that take long
+  --cut                 of the walks study: all eight sets, the six larger with a cut protocol
   --study NAME          paper (default), extended or walks
   --stage NAME          of the extended study: choose, or score with the committed choices
   --only NAME,...       these tasks or data sets only, such as clintox or MUTAG
@@ -38,6 +39,7 @@ flag() {
         MODE=${1#--}
         ;;
     --all) ALL=true ;;
+    --cut) CUT=true ;;
     --no-audit) AUDIT=false ;;
     --no-bench) BENCH=false && return ;;
     *) return 1 ;;
@@ -74,11 +76,13 @@ check_options() {
     [ "$STUDY:$MODE" != extended:quick ] || fail "the extended study has no --quick; try --stage score"
     if [ "$STUDY" = walks ]; then
         [ -z "$EPISODES$EPOCHS" ] || fail "the walks study has no episodes or epochs"
+        ! $ALL || ! $CUT || fail "give --all or --cut, not both"
     else
+        ! $CUT || fail "--cut belongs to --study walks"
         [ -z "$REPEATS$INNER_FOLDS" ] || fail "--repeats and --inner-folds belong to --study walks"
         [ "$MODE" != quick ] || [ -z "$EPISODES" ] || fail "--quick does not search, so it has no episodes"
-        [ "$MODE" = full ] || ! $ALL || fail "give --$MODE or --all, not both"
     fi
+    [ "$MODE" = full ] || [ $ALL$CUT = falsefalse ] || fail "--$MODE goes with neither --all nor --cut"
 }
 
 # Prints the folder of a data set, or ends the run.

@@ -7,6 +7,7 @@ HOST_CAP=(0)       # the N of N/login, or 0
 HOST_SHARED=(true) # does it take jobs that may run anywhere?
 HOST_CORES=()      # 0 once it is lost
 HOST_BUDGET=()     # MiB for all of its jobs together
+HOST_LIMIT=()      # MiB for a job that needs more, and so runs alone
 
 # More than this buys the paper's trainings little, and leaves two cores within 6 GiB.
 MIB_PER_CORE=3072
@@ -120,6 +121,7 @@ probe_host() {
     HOST_CORES[host]=$(least "$cores" "${HOST_CAP[host]}" "${THREADS:-0}")
     memory=$((memory * 3 / 4))
     HOST_BUDGET[host]=$(least "$memory" "${MEMORY:-$((HOST_CORES[host] * MIB_PER_CORE))}")
+    HOST_LIMIT[host]=$(least "$memory" "${MEMORY:-0}")
     : >"$SCRATCH/sent-$host"
 }
 
