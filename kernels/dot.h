@@ -11,24 +11,27 @@ enum {
     DOT_CHUNK = 2048, /* elements of the tile's rows of `a`, which stay in the L1 cache */
 };
 
-INLINE vec start_lanes(void) {
-    return splat32(INT32_MIN);
+INLINE sums32 start_lanes(void) {
+    return (sums32)splat32(INT32_MIN);
+}
+
+INLINE sums32 add_sums(sums32 a, sums32 b) {
+    return (sums32)add32((vec)a, (vec)b);
 }
 
 static const int64_t LANES_START = (int64_t)VEC_BYTES / 4 << 31;
 
-INLINE int64_t finish_lanes(vec lanes) {
-    return total(add_pairs32(lanes)) - LANES_START;
+INLINE int64_t finish_lanes(sums32 lanes) {
+    return total(add_pairs32((vec)lanes)) - LANES_START;
 }
 
-/* One vector of each of two rows gives x . y and the sum of y. Four ways hide the latency. */
+/* One vector of each of two rows gives x . y and the sum of y. Several ways hide the latency. */
 INLINE struct moments product_and_sum(const int8_t *x, const int8_t *y, size_t dim, bool with_sum) {
-    enum { WAYS = 4, STRIDE = WAYS * DOT8_STEP };
+    enum { WAYS = VEC_BYTES == 64 ? 8 : 4, STRIDE = WAYS * DOT8_STEP };
     struct moments result = {0, 0};
     while (dim > 0) {
         size_t span = least(dim, BYTE_SPAN), at = 0;
-        vec products[WAYS] = {start_lanes(), zeros(), zeros(), zeros()};
-        vec sums[WAYS] = {start_lanes(), zeros(), zeros(), zeros()};
+        sums32 products[WAYS] = {start_lanes()}, sums[WAYS] = {start_lanes()};
         for (; at + STRIDE <= span; at += STRIDE) {
             UNROLLED
             for (size_t way = 0; way < WAYS; way++) {
@@ -37,8 +40,12 @@ INLINE struct moments product_and_sum(const int8_t *x, const int8_t *y, size_t d
                 sums[way] = dot8(sums[way], dot8_ones(), right);
             }
         }
-        vec product = add32(add32(products[0], products[1]), add32(products[2], products[3]));
-        vec sum = add32(add32(sums[0], sums[1]), add32(sums[2], sums[3]));
+        sums32 product = products[0], sum = sums[0];
+        UNROLLED
+        for (size_t way = 1; way < WAYS; way++) {
+            product = add_sums(product, products[way]);
+            sum = add_sums(sum, sums[way]);
+        }
         for (; at < span; at += DOT8_STEP) {
             int8_t left[VEC_BYTES], right[VEC_BYTES];
             store(left, load_some(x + at, span - at));
@@ -66,7 +73,7 @@ static struct moments moments_i8(const int8_t *in, size_t dim) {
 
 /* Elements `from` .. `to` - 1, whole vectors of bytes, of a few rows of `a` and of `b`. */
 struct dot_tile {
-    vec (*lanes)[DOT_PANEL]; /* a row of running sums for each row of `a` */
+    sums32 (*lanes)[DOT_PANEL]; /* a row of running sums for each row of `a` */
     size_t column;           /* where this tile's sums are in those rows */
     const int8_t *const *a;
     const void *const *b;
@@ -74,7 +81,7 @@ struct dot_tile {
     const int8_t *ahead; /* a row to bring into the cache meanwhile */
 };
 
-INLINE void dot_step(vec sums[][DOT_TILE_B], const int8_t *const *a, size_t a_count,
+INLINE void dot_step(sums32 sums[][DOT_TILE_B], const int8_t *const *a, size_t a_count,
                      const char *const *b, size_t b_count, size_t at, bool words) {
     vec left[DOT_TILE_A];
     UNROLLED
@@ -94,13 +101,13 @@ INLINE void run_dot_tile(const struct dot_tile *tile, size_t a_count, size_t b_c
     /* A lone row of `a` has too few sums to hide the latency, so each step gets its own. */
     size_t step = words ? VEC_BYTES / 2 : DOT8_STEP, steps = VEC_BYTES / step;
     size_t ways = a_count == 1 ? steps : 1;
-    vec sums[DOT_TILE_A][DOT_TILE_B];
+    sums32 sums[DOT_TILE_A][DOT_TILE_B];
     const int8_t *a[DOT_TILE_A], *ahead = tile->ahead;
     const char *b[DOT_TILE_B];
     UNROLLED
     for (size_t j = 0; j < b_count; j++) {
         b[j] = tile->b[j];
-        sums[1][j] = zeros();
+        sums[1][j] = (sums32){0};
         UNROLLED
         for (size_t i = 0; i < a_count; i++) {
             a[i] = tile->a[i];
@@ -120,7 +127,7 @@ INLINE void run_dot_tile(const struct dot_tile *tile, size_t a_count, size_t b_c
         UNROLLED
         for (size_t i = 0; i < a_count; i++)
             tile->lanes[i][tile->column + j] =
-                ways > 1 ? add32(sums[0][j], sums[1][j]) : sums[i][j];
+                ways > 1 ? add_sums(sums[0][j], sums[1][j]) : sums[i][j];
     }
 }
 
@@ -161,7 +168,7 @@ struct dot_panel {
     bool words;
 };
 
-static void dot_chunk(vec (*lanes)[DOT_PANEL], const struct dot_panel *panel, size_t from,
+static void dot_chunk(sums32 (*lanes)[DOT_PANEL], const struct dot_panel *panel, size_t from,
                       size_t to) {
     struct dot_tile tile = {lanes, 0, panel->a, panel->b, from, to, NULL};
     /* Tiles of nearly equal width: 21 rows go as 6, 5, 5 and 5. */
@@ -177,7 +184,7 @@ static void dot_chunk(vec (*lanes)[DOT_PANEL], const struct dot_panel *panel, si
 }
 
 /* The last elements, too few for a vector, are copied and padded with zeros. */
-static void dot_tail(vec (*lanes)[DOT_PANEL], struct dot_panel panel, size_t from, size_t to) {
+static void dot_tail(sums32 (*lanes)[DOT_PANEL], struct dot_panel panel, size_t from, size_t to) {
     vec a_copies[DOT_TILE_A], b_copies[DOT_PANEL][2];
     const int8_t *a[DOT_TILE_A];
     const void *b[DOT_PANEL];
@@ -198,7 +205,7 @@ static void dot_tail(vec (*lanes)[DOT_PANEL], struct dot_panel panel, size_t fro
 
 static void dot_span(int64_t totals[][DOT_PANEL], const struct dot_panel *panel, size_t from,
                      size_t to) {
-    vec lanes[DOT_TILE_A][DOT_PANEL];
+    sums32 lanes[DOT_TILE_A][DOT_PANEL];
     size_t whole = to - (to - from) % VEC_BYTES, width = (panel->b_count + 3) / 4 * 4;
     for (size_t i = 0; i < panel->a_count; i++) {
         for (size_t j = 0; j < width; j++)
@@ -212,10 +219,10 @@ static void dot_span(int64_t totals[][DOT_PANEL], const struct dot_panel *panel,
         dot_tail(lanes, *panel, whole, to);
     for (size_t i = 0; i < panel->a_count; i++) {
         for (size_t j = 0; j < width; j += 4) {
-            const vec *four = &lanes[i][j];
+            const sums32 *four = &lanes[i][j];
             int64_t sums[4];
-            total4(sums, add_pairs32(four[0]), add_pairs32(four[1]), add_pairs32(four[2]),
-                   add_pairs32(four[3]));
+            total4(sums, add_pairs32((vec)four[0]), add_pairs32((vec)four[1]), add_pairs32((vec)four[2]),
+                   add_pairs32((vec)four[3]));
             for (size_t k = 0; k < 4; k++)
                 totals[i][j + k] += sums[k] - LANES_START;
         }

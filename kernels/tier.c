@@ -16,6 +16,8 @@
 #define UNROLLED _Pragma("GCC unroll 16")
 #endif
 
+/* Running sums of products have a type of their own, `sums32`. Held as `vec`, whose lanes differ,
+ * gcc 12 would copy or spill each of them on every turn of a loop. */
 #if defined(TIER_IS_avx512) || defined(TIER_IS_avx512bw)
 #include "kernels/isa/avx512.h"
 #elif defined(TIER_IS_avx2)

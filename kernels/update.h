@@ -30,7 +30,8 @@ static void clamp_i8(int8_t *out, const int16_t *sums, size_t dim, int8_t low, i
 }
 
 struct word_moments {
-    vec sums, squares; /* in 32-bit and in 64-bit lanes */
+    sums32 sums;
+    vec squares; /* in 64-bit lanes */
 };
 
 INLINE void clamp_some_words(int16_t *out, const int16_t *sums, const int16_t *anchors,
@@ -38,9 +39,9 @@ INLINE void clamp_some_words(int16_t *out, const int16_t *sums, const int16_t *a
     vec words = max16(add16_saturating(load_some(sums, 2 * count), load_some(anchors, 2 * count)),
                       splat16(-INT16_MAX));
     store_some(out, words, 2 * count);
-    moments->sums = add32(moments->sums, dot16(zeros(), words, splat16(1)));
+    moments->sums = add_sums(moments->sums, dot16((sums32){0}, words, splat16(1)));
     /* Two squares are below 2^31, so they are widened at once. */
-    moments->squares = add64(moments->squares, add_pairs32(dot16(zeros(), words, words)));
+    moments->squares = add64(moments->squares, add_pairs32((vec)dot16((sums32){0}, words, words)));
 }
 
 static struct moments clamp_i16(int16_t *out, const int16_t *sums, const int16_t *anchors,

@@ -61,10 +61,11 @@ INLINE vec carry_of(vec *sum, vec a, vec b) {
     return carry;
 }
 
-INLINE vec dot16(vec sums, vec a, vec b) {
-    simde_int32x4_t low =
-        simde_vmlal_s16(S32(sums), simde_vget_low_s16(S16(a)), simde_vget_low_s16(S16(b)));
-    return FROM(s32, simde_vmlal_high_s16(low, S16(a), S16(b)));
+typedef simde_int32x4_t sums32;
+
+INLINE sums32 dot16(sums32 sums, vec a, vec b) {
+    sums = simde_vmlal_s16(sums, simde_vget_low_s16(S16(a)), simde_vget_low_s16(S16(b)));
+    return simde_vmlal_high_s16(sums, S16(a), S16(b));
 }
 
 enum { DOT8_STEP = VEC_BYTES, DOT8_BIAS = 0 };
@@ -74,13 +75,13 @@ INLINE vec dot8_right(const void *bytes) { return load(bytes); }
 INLINE vec dot8_ones(void) { return splat8(1); }
 /* clang-format on */
 
-INLINE vec dot8(vec sums, vec left, vec right) {
+INLINE sums32 dot8(sums32 sums, vec left, vec right) {
 #ifdef TIER_IS_neondot
-    return FROM(s32, simde_vdotq_s32(S32(sums), left, right));
+    return simde_vdotq_s32(sums, left, right);
 #else
     simde_int16x8_t low = simde_vmull_s8(simde_vget_low_s8(left), simde_vget_low_s8(right));
     simde_int16x8_t high = simde_vmull_high_s8(left, right);
-    return FROM(s32, simde_vpadalq_s16(simde_vpadalq_s16(S32(sums), low), high));
+    return simde_vpadalq_s16(simde_vpadalq_s16(sums, low), high);
 #endif
 }
 

@@ -37,12 +37,18 @@ INLINE vec add_pairs32(vec a) {
     return add64(bit_and(a, shift_right(splat8(-1), 32)), shift_right(a, 32));
 }
 
+typedef int32_t sums32 __attribute__((vector_size(VEC_BYTES)));
+
 /* Adds the products of 16-bit lanes to the 32-bit lanes of `sums`, two products to each. */
-INLINE vec dot16(vec sums, vec a, vec b) {
+INLINE sums32 dot16(sums32 sums, vec a, vec b) {
 #ifdef TIER_IS_avx512
-    return X86(dpwssd_epi32)(sums, a, b);
+    return (sums32)X86(dpwssd_epi32)((vec)sums, a, b);
 #else
-    return add32(sums, X86(madd_epi16)(a, b));
+    sums = (sums32)add32((vec)sums, X86(madd_epi16)(a, b));
+#ifdef SIMDE_X86_AVX2_NATIVE
+    __asm__("" : "+v"(sums)); /* or products are put aside to be added later, and spill */
+#endif
+    return sums;
 #endif
 }
 
@@ -53,14 +59,14 @@ enum { DOT8_STEP = VEC_BYTES, DOT8_BIAS = 128 };
 /* clang-format off */
 INLINE vec dot8_left(const void *bytes) { return bit_xor(load(bytes), splat8(DOT8_BIAS)); }
 INLINE vec dot8_right(const void *bytes) { return load(bytes); }
-INLINE vec dot8(vec sums, vec left, vec right) { return X86(dpbusd_epi32)(sums, left, right); }
+INLINE sums32 dot8(sums32 s, vec a, vec b) { return (sums32)X86(dpbusd_epi32)((vec)s, a, b); }
 INLINE vec dot8_ones(void) { return splat8(1); }
 #else
 /* vpmaddubsw would saturate on full-range bytes, so they are widened first. */
 enum { DOT8_STEP = VEC_BYTES / 2, DOT8_BIAS = 0 };
 INLINE vec dot8_left(const void *bytes) { return load_widened(bytes); }
 INLINE vec dot8_right(const void *bytes) { return load_widened(bytes); }
-INLINE vec dot8(vec sums, vec left, vec right) { return dot16(sums, left, right); }
+INLINE sums32 dot8(sums32 sums, vec left, vec right) { return dot16(sums, left, right); }
 INLINE vec dot8_ones(void) { return splat16(1); }
 /* clang-format on */
 #endif
