@@ -8,7 +8,8 @@ enum {
     WORD_SPAN = 127 * VEC_BYTES,
     BYTE_SPAN = 16384 * VEC_BYTES,
     DOT_PANEL = 24,   /* rows of `b` that are taken together */
-    DOT_CHUNK = 2048, /* elements of the tile's rows of `a`, which stay in the L1 cache */
+    DOT_ROWS = 8,     /* and of `a`: a tile of `b` then comes from the L2 cache once for them all */
+    DOT_CHUNK = 1024, /* elements of those rows of `a`, which stay in the L1 cache */
 };
 
 INLINE sums32 start_lanes(void) {
@@ -159,7 +160,7 @@ static __attribute__((noinline)) void dot_tile(const struct dot_tile *tile, size
         dot_tile_of_kind(tile, a_count, b_count, false);
 }
 
-/* One, two or DOT_TILE_A rows of `a` against up to DOT_PANEL rows of `b`. */
+/* Up to DOT_ROWS rows of `a` against up to DOT_PANEL rows of `b`. */
 struct dot_panel {
     const int8_t *const *a;
     const void *const *b;
@@ -170,14 +171,19 @@ struct dot_panel {
 
 static void dot_chunk(sums32 (*lanes)[DOT_PANEL], const struct dot_panel *panel, size_t from,
                       size_t to) {
-    struct dot_tile tile = {lanes, 0, panel->a, panel->b, from, to, NULL};
+    struct dot_tile tile = {.b = panel->b, .from = from, .to = to};
     /* Tiles of nearly equal width: 21 rows go as 6, 5, 5 and 5. */
-    size_t tiles = (panel->b_count + DOT_TILE_B - 1) / DOT_TILE_B;
+    size_t tiles = (panel->b_count + DOT_TILE_B - 1) / DOT_TILE_B, fetched = 0;
     for (size_t t = 0, width = DOT_TILE_B; t < tiles; t++) {
         while ((width - 1) * (tiles - t) >= panel->b_count - tile.column)
             width--;
-        tile.ahead = panel->a[t < panel->later ? panel->a_count + t : 0];
-        dot_tile(&tile, panel->a_count, width, panel->words);
+        for (size_t row = 0, height; row < panel->a_count; row += height) {
+            height = panel->a_count - row >= DOT_TILE_A ? DOT_TILE_A : least(panel->a_count - row, 2);
+            tile.lanes = lanes + row;
+            tile.a = panel->a + row;
+            tile.ahead = panel->a[fetched < panel->later ? panel->a_count + fetched++ : row];
+            dot_tile(&tile, height, width, panel->words);
+        }
         tile.column += width;
         tile.b += width;
     }
@@ -185,8 +191,8 @@ static void dot_chunk(sums32 (*lanes)[DOT_PANEL], const struct dot_panel *panel,
 
 /* The last elements, too few for a vector, are copied and padded with zeros. */
 static void dot_tail(sums32 (*lanes)[DOT_PANEL], struct dot_panel panel, size_t from, size_t to) {
-    vec a_copies[DOT_TILE_A], b_copies[DOT_PANEL][2];
-    const int8_t *a[DOT_TILE_A];
+    vec a_copies[DOT_ROWS], b_copies[DOT_PANEL][2];
+    const int8_t *a[DOT_ROWS];
     const void *b[DOT_PANEL];
     size_t size = panel.words ? 2 : 1;
     for (size_t i = 0; i < panel.a_count; i++) {
@@ -205,14 +211,14 @@ static void dot_tail(sums32 (*lanes)[DOT_PANEL], struct dot_panel panel, size_t 
 
 static void dot_span(int64_t totals[][DOT_PANEL], const struct dot_panel *panel, size_t from,
                      size_t to) {
-    sums32 lanes[DOT_TILE_A][DOT_PANEL];
+    sums32 lanes[DOT_ROWS][DOT_PANEL];
     size_t whole = to - (to - from) % VEC_BYTES, width = (panel->b_count + 3) / 4 * 4;
     for (size_t i = 0; i < panel->a_count; i++) {
         for (size_t j = 0; j < width; j++)
             lanes[i][j] = start_lanes();
     }
     /* With a single tile nothing is read twice, so there is no call for chunks. */
-    size_t chunk = panel->b_count > DOT_TILE_B ? DOT_CHUNK : BYTE_SPAN;
+    size_t chunk = panel->b_count > DOT_TILE_B || panel->a_count > DOT_TILE_A ? DOT_CHUNK : BYTE_SPAN;
     for (size_t at = from; at < whole; at += chunk)
         dot_chunk(lanes, panel, at, least(whole, at + chunk));
     if (whole < to)
@@ -243,9 +249,9 @@ static void dot_many(int64_t *out, size_t a_stride, size_t b_stride, struct dot_
         for (size_t row = 0; row < all.a_count; row += panel.a_count) {
             size_t left = all.a_count - row;
             panel.a = all.a + row;
-            panel.a_count = left >= DOT_TILE_A ? DOT_TILE_A : least(left, 2);
-            panel.later = least(left - panel.a_count, DOT_TILE_A);
-            int64_t totals[DOT_TILE_A][DOT_PANEL];
+            panel.a_count = least(left, DOT_ROWS);
+            panel.later = least(left - panel.a_count, DOT_ROWS);
+            int64_t totals[DOT_ROWS][DOT_PANEL];
             for (size_t i = 0; i < panel.a_count; i++)
                 memcpy(totals[i], biases, sizeof biases);
             for (size_t from = 0; from < dim; from += span)

@@ -53,8 +53,9 @@ struct range {
     int32_t low, high;
 };
 
-/* Takes one byte out of wide counts. With v = factor * in + constant, clamped to the range, the
- * output is byte number `byte` of v - range.low, less 128. Both v and v - range.low fit 32 bits. */
+/* Takes one byte out of wide counts. With v = factor * in + constant, modulo 2^32 and then clamped
+ * to the range, the output is byte number `byte` of v - range.low, less 128. The range's width fits
+ * 31 bits. */
 struct narrowing {
     int32_t factor, constant;
     struct range range;
@@ -112,12 +113,6 @@ struct narrowing {
     /* The least and the greatest element; `dim` is at least 1. */                                 \
     X(struct range, range_i32, (const int32_t *in, size_t dim))                                    \
     X(void, narrow_i32, (int8_t * out, const int32_t *in, size_t dim, struct narrowing how))       \
-    /* The squared Euclidean distance, summed in a fixed order; `dim` is a multiple of 64. */      \
-    X(double, distance_f32, (const float *a, const float *b, size_t dim))                          \
-    /* out = (words + weight * bytes - mean) * scale. Either input may be NULL, for zeros. */      \
-    X(void, direction_f32,                                                                         \
-      (float *out, const int16_t *words, const int8_t *bytes, size_t dim, float weight,            \
-       float mean, float scale))                                                                   \
     WALK_KERNEL_LIST(X)
 
 struct kernels {

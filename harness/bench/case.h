@@ -12,9 +12,9 @@
 
 enum { MAX_OPERANDS = 5, MAX_ROWS = 512 };
 
-/* What an operand starts as: seeded random bytes; packed vectors of `dim` bits; floats or doubles
+/* What an operand starts as: seeded random bytes; packed vectors of `dim` bits; doubles
  * in [0, 1); or zeros. */
-enum content { CONTENT_BYTES, CONTENT_BITS, CONTENT_FLOATS, CONTENT_DOUBLES, CONTENT_ZEROS };
+enum content { CONTENT_BYTES, CONTENT_BITS, CONTENT_DOUBLES, CONTENT_ZEROS };
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_UPDATE };
 

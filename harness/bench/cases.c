@@ -234,22 +234,3 @@ static void prepare_counts(const struct operand_set *set, size_t dim) {
 DEFINE_RUN(narrow_i32,
            (kernels->narrow_i32(v[0], v[1], dim, (struct narrowing){2, -1023, {-127, 127}, 0}), 0))
 const struct kernel_case narrow_i32_case = {narrow_sums, run_narrow_i32, prepare_counts};
-
-static uint64_t bits_of(double value) {
-    uint64_t pattern;
-    memcpy(&pattern, &value, sizeof pattern);
-    return pattern;
-}
-
-static struct shape float_pair(size_t dim) {
-    struct operand floats = {round_up(dim, 64) * sizeof(float), ACCESS_READ, CONTENT_FLOATS, 0};
-    return (struct shape){.operands = {floats, floats}};
-}
-DEFINE_RUN(distance_f32, bits_of(kernels->distance_f32(v[0], v[1], round_up(dim, 64))))
-const struct kernel_case distance_f32_case = {float_pair, run_distance_f32, NULL};
-
-static struct shape widen(size_t dim) {
-    return (struct shape){.operands = {bytes(4 * dim, ACCESS_WRITE, 0),
-                                       bytes(2 * dim, ACCESS_READ, 0), bytes(dim, ACCESS_READ, 0)}};
-}
-DEFINE_CASE(direction_f32, widen, v[0], v[1], v[2], dim, 256, 0.5F, 0.001F);

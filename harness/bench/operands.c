@@ -31,11 +31,7 @@ static void fill_row(uint8_t *row, const struct operand *operand, size_t dim,
         uint64_t word = operand->content == CONTENT_ZEROS ? 0 : random_next(random);
         if (operand->content == CONTENT_BITS && 8 * at + 64 > dim)
             word &= 8 * at < dim ? (UINT64_C(1) << dim % 64) - 1 : 0;
-        if (operand->content == CONTENT_FLOATS) {
-            const float pair[] = {(float)(word >> 40) * 0x1p-24F,
-                                  (float)(word & 0xFFFFFF) * 0x1p-24F};
-            memcpy(&word, pair, sizeof word);
-        } else if (operand->content == CONTENT_DOUBLES) {
+        if (operand->content == CONTENT_DOUBLES) {
             double real = random_unit(random);
             memcpy(&word, &real, sizeof word);
         }

@@ -1,7 +1,7 @@
 /* Upper bounds on how far each class's direction has moved since any earlier moment.
  *
- * A direction is R / |R|, less its mean. Each class takes a snapshot of it now and then, numbered
- * by a stamp. For a moment t whose newest snapshot was s, the triangle inequality gives
+ * Each class takes a snapshot of its direction now and then, numbered by a stamp. For a moment t
+ * whose newest snapshot was s, the triangle inequality gives
  *
  *     |direction(t) - direction(now)| <= near(t) + far[s] + near(now)
  *
@@ -10,7 +10,7 @@
 #ifndef HDLAB_HDC_DRIFT_H
 #define HDLAB_HDC_DRIFT_H
 
-#include "hdc/associative_memory.h"
+#include "hdc/snapshot.h"
 
 enum { LIVE_SNAPSHOTS = 10, MAX_STAMPS = 2048 };
 
@@ -24,10 +24,10 @@ struct class_drift {
 /* Only a few snapshots stay live. One that is dropped keeps its distance to an heir. */
 struct snapshot_history {
     size_t live_count;
-    uint16_t live[LIVE_SNAPSHOTS + 1];  /* stamps, oldest first */
-    float *vectors[LIVE_SNAPSHOTS + 1]; /* those after the live ones are scratch */
-    struct {
-        float distance;
+    uint16_t live[LIVE_SNAPSHOTS + 1];             /* stamps, oldest first */
+    struct snapshot snapshots[LIVE_SNAPSHOTS + 1]; /* those after the live ones are free */
+    struct link {
+        struct distances distances;
         uint16_t heir; /* the next live snapshot; for a dropped one, as of its dropping */
     } links[MAX_STAMPS];
 };
@@ -37,9 +37,22 @@ struct drift {
     bool valid; /* if false, no bound holds until the next drift_restart() */
     struct class_drift *classes;
     struct snapshot_history *histories;
-    float *far; /* [stamp * class_count + class]; infinite for stamp 0, which means never */
+    const struct snapshot **newest; /* by class */
+    float *far; /* [mark * class_count + class]; infinite for mark 0, which means never */
+
+    /* Odometers over all classes together. Since any moment, the distances from the then newest
+     * snapshots to the directions have grown by no more than `travel` has, and the totals have
+     * moved by no more than `total_travel` has grown. */
+    double travel, total_travel;
+
+    int32_t *scratch;
     struct buffer buffer;
 };
+
+/* A mark names a snapshot, or its coarse copy. */
+static inline uint16_t drift_mark(size_t stamp, bool coarse) {
+    return (uint16_t)(2 * stamp + coarse);
+}
 
 size_t drift_size(const struct arch *arch, size_t class_count);
 

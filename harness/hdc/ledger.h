@@ -11,7 +11,11 @@
  * true class's. A rival whose greatest possible rank is below the true class's least, by more than
  * the retraining margin, can neither be predicted nor cause an update.
  *
- * Rounding. A lean is at most 1 and a distance about 2, so the two stored floats are each within
+ * A lean can also be taken against the newest snapshot's coarse copy, and the drift is then measured
+ * from that copy. And a sample that leads with room to spare is not looked at
+ * again until the drift's odometers have used that room up.
+ *
+ * Rounding. A lean is at most about 1 and a distance about 2, so the two stored floats are each within
  * 2^-22. All the arithmetic in doubles, the ranks' own included, is on terms no greater than
  * 4 |x| / w and a few drifts, and errs by less than 2^-45 |x| / w. The required lead covers both.
  */
@@ -20,9 +24,12 @@
 
 #include "hdc/drift.h"
 
+#include <math.h>
+
 struct ledger_sample {
     double tilt; /* m / w */
     double lead; /* what the true class must lead by, over w */
+    double expiry; /* it is surely right while the odometers read less */
 };
 
 struct ledger {
@@ -31,7 +38,7 @@ struct ledger {
     double margin;
     struct ledger_sample *samples;
     float *leans;
-    uint16_t *stamps;
+    uint16_t *marks;
     struct buffer buffer;
 };
 
@@ -42,13 +49,24 @@ bool ledger_restart(struct ledger *ledger, struct drift *drift, size_t sample_co
                     struct error *error);
 void ledger_free(struct ledger *ledger);
 
+static inline double ledger_odometer(const struct ledger *ledger, size_t entry) {
+    return ledger->drift->travel + fabs(ledger->samples[entry].tilt) * ledger->drift->total_travel;
+}
+
+/* A quick test, which may miss: is the sample surely right? */
+static inline bool ledger_is_sure(const struct ledger *ledger, size_t entry) {
+    return ledger_odometer(ledger, entry) < ledger->samples[entry].expiry;
+}
+
 /* Lists, in ascending order, the classes to score for a sample of class `label`, and returns how
  * many. None means that it is surely right. Otherwise `label` is among them, and the rest are
  * surely behind it. */
-size_t ledger_doubts(const struct ledger *ledger, size_t entry, uint32_t label, uint32_t *classes);
+size_t ledger_doubts(struct ledger *ledger, size_t entry, uint32_t label, uint32_t *classes);
 
-/* Notes the present ranks of the listed classes (NULL: all). */
+/* Notes the present ranks of the listed classes (NULL: all), or else their coarse_products(). */
+enum evidence { EXACT_RANKS, COARSE_PRODUCTS };
 void ledger_record(struct ledger *ledger, size_t entry, uint32_t label, const struct encoded *x,
-                   const uint32_t *classes, size_t count, const double *ranks);
+                   const uint32_t *classes, size_t count, const double *values,
+                   enum evidence evidence);
 
 #endif

@@ -142,10 +142,6 @@ static void check_conversions(struct round *round) {
     SAME_RESULT(round, struct range, range_i32, longs, dim);
     struct narrowing how = {1, 0, {-(1 << 29), 1 << 29}, (unsigned)below(round, 4)};
     SAME_OUTPUT(round, narrow_i32, bytes, longs, dim, how);
-    struct outputs floats = outputs(round, dim, 4), others = outputs(round, dim, 4);
-    SAME_OUTPUT(round, direction_f32, floats, words, x, dim, 32768, 0.3F, 1e-3F);
-    SAME_OUTPUT(round, direction_f32, others, NULL, x, dim, 2, -0.7F, 1e-2F);
-    SAME_RESULT(round, double, distance_f32, floats.actual, others.actual, dim / 64 * 64);
 }
 
 /* Lists of rows, drawn from a few arrays of each kind. */
