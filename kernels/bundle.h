@@ -15,57 +15,73 @@ INLINE vec majority_of_few(struct source rows, size_t count) {
     return exceeds(planes, 8, count / 2);
 }
 
-static void majority_of_many(uint64_t *out, const uint64_t *const *rows, size_t count,
-                             size_t bytes) {
-    /* A few rows at a time go along a strip, so that the hardware can prefetch each. */
-    enum { ROWS = 64, STRIP = 1024, MAX_HEIGHT = 32 };
-    size_t height = 64 - (size_t)__builtin_clzll(count);
-    assert(height > 8 && height <= MAX_HEIGHT);
-    for (size_t start = 0; start < bytes; start += STRIP) {
-        size_t end = least(bytes, start + STRIP);
-        vec totals[STRIP / VEC_BYTES][MAX_HEIGHT];
-        for (size_t at = start; at < end; at += VEC_BYTES)
-            memset(totals[(at - start) / VEC_BYTES], 0, height * sizeof(vec));
-        for (size_t first = 0; first < count; first += ROWS) {
-            for (size_t at = start; at < end; at += VEC_BYTES) {
-                vec planes[8], carry = zeros(), *sums = totals[(at - start) / VEC_BYTES];
-                struct source part = {.rows = rows + first, .at = at, .bytes = VEC_BYTES};
-                if (end - at >= VEC_BYTES) {
-                    count_vectors(planes, part, least(ROWS, count - first), 1);
-                } else {
-                    part.bytes = end - at;
-                    count_vectors(planes, part, least(ROWS, count - first), 1);
-                }
-                UNROLLED
-                for (size_t i = 0; i < 8; i++)
-                    carry = carry_of(&sums[i], planes[i], carry);
-                ripple(sums, 8, height, carry);
-            }
-        }
-        for (size_t at = start; at < end; at += VEC_BYTES)
-            store_some((char *)out + at,
-                       exceeds(totals[(at - start) / VEC_BYTES], height, count / 2), end - at);
+enum { MAJORITY_GROUP = 16, MAJORITY_STRIP = 2048, MAX_HEIGHT = 32 };
+
+/* Adds a group of rows to one vector's counts. Only the planes below `height` can change. */
+INLINE void count_group(vec *counts, size_t height, struct source group) {
+    vec low[] = {counts[0], counts[1], counts[2], counts[3]};
+    vec carry = count_16(low, group, 0);
+    memcpy(counts, low, sizeof low);
+    ripple(counts, 4, height, carry);
+}
+
+/* A few rows at a time go along a strip of whole vectors, so that the hardware can prefetch each. */
+INLINE void majority_of_strip(char *out, const uint64_t *const *rows, size_t count, size_t start,
+                              size_t end, size_t height) {
+    vec all[MAJORITY_STRIP / VEC_BYTES * MAX_HEIGHT], *counts;
+    struct source part = {.rows = rows, .bytes = VEC_BYTES};
+    for (part.at = start, counts = all; part.at < end; part.at += VEC_BYTES, counts += height) {
+        vec planes[8];
+        count_vectors(planes, part, count % MAJORITY_GROUP, 1);
+        UNROLLED
+        for (size_t i = 0; i < height; i++)
+            counts[i] = i < 4 ? planes[i] : zeros();
     }
+    for (part.rows += count % MAJORITY_GROUP; part.rows < rows + count; part.rows += MAJORITY_GROUP) {
+        for (part.at = start, counts = all; part.at < end; part.at += VEC_BYTES, counts += height)
+            count_group(counts, height, part);
+    }
+    for (part.at = start, counts = all; part.at < end; part.at += VEC_BYTES, counts += height)
+        store(out + part.at, exceeds(counts, height, count / 2));
+}
+
+static void majority_of_many(uint64_t *out, const uint64_t *const *rows, size_t count, size_t start,
+                             size_t end) {
+    size_t height = 64 - (size_t)__builtin_clzll(count);
+    assert(height <= MAX_HEIGHT);
+    if (height <= 7)
+        majority_of_strip((char *)out, rows, count, start, end, 7);
+    else
+        majority_of_strip((char *)out, rows, count, start, end, height);
+}
+
+/* Rows shorter than a vector. */
+static void majority_of_short(uint64_t *out, const uint64_t *const *rows, size_t count, size_t bytes) {
+    vec counts[MAX_HEIGHT];
+    size_t height = 64 - (size_t)__builtin_clzll(count | 1), first = count % MAJORITY_GROUP;
+    memset(counts, 0, height * sizeof(vec));
+    count_vectors(counts, (struct source){.rows = rows, .bytes = bytes}, first, 1);
+    for (; first < count; first += MAJORITY_GROUP)
+        count_group(counts, height, (struct source){.rows = rows + first, .bytes = bytes});
+    store_partial(out, exceeds(counts, height, count / 2), bytes);
 }
 
 static void majority(uint64_t *out, const uint64_t *const *rows, size_t count, size_t dim) {
-    size_t bytes = bit_words(dim) * 8, at = 0;
-    if (count > UINT8_MAX) {
-        majority_of_many(out, rows, count, bytes);
+    enum { FEW = 31 }; /* rows that the hardware can prefetch all at once */
+    size_t bytes = bit_words(dim) * 8;
+    if (bytes < VEC_BYTES) {
+        majority_of_short(out, rows, count, bytes);
         return;
     }
-    for (; at + VEC_BYTES <= bytes; at += VEC_BYTES)
-        store((char *)out + at,
-              majority_of_few((struct source){.rows = rows, .at = at, .bytes = VEC_BYTES}, count));
-    if (at == bytes)
-        return;
-    /* A last vector that overlaps the one before is quicker than partial loads of every row. */
-    if (at > 0) {
-        struct source last = {.rows = rows, .at = bytes - VEC_BYTES, .bytes = VEC_BYTES};
-        store((char *)out + last.at, majority_of_few(last, count));
-    } else {
-        store_partial(out, majority_of_few((struct source){.rows = rows, .bytes = bytes}, count),
-                      bytes);
+    for (size_t at = 0, end; at < bytes; at = end) {
+        /* A last vector that overlaps the one before is quicker than partial loads of every row. */
+        at = least(at, bytes - VEC_BYTES);
+        end = at + least(count > FEW ? MAJORITY_STRIP : VEC_BYTES, (bytes - at) / VEC_BYTES * VEC_BYTES);
+        if (count > FEW)
+            majority_of_many(out, rows, count, at, end);
+        else
+            store((char *)out + at,
+                  majority_of_few((struct source){.rows = rows, .at = at, .bytes = VEC_BYTES}, count));
     }
 }
 

@@ -67,6 +67,13 @@ INLINE vec load_some_widened(const int8_t *from, size_t count) {
     return load_widened(padded);
 }
 
+/* Narrow vectors keep too few cache lines in flight to draw the memory's full bandwidth. */
+INLINE void read_ahead(const void *from, size_t bytes) {
+    UNROLLED
+    for (size_t line = 0; VEC_BYTES < 64 && line < bytes; line += 64)
+        __builtin_prefetch((const char *)from + line + 2048);
+}
+
 INLINE vec apply_bit_op(enum bit_op op, vec a, vec b) {
     return op == BITS_XOR ? bit_xor(a, b) : op == BITS_AND ? bit_and(a, b) : bit_or(a, b);
 }

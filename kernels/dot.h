@@ -9,7 +9,7 @@ enum {
     BYTE_SPAN = 16384 * VEC_BYTES,
     DOT_PANEL = 24,   /* rows of `b` that are taken together */
     DOT_ROWS = 8,     /* and of `a`: a tile of `b` then comes from the L2 cache once for them all */
-    DOT_CHUNK = 1024, /* elements of those rows of `a`, which stay in the L1 cache */
+    DOT_CHUNK = 2048, /* elements of those rows of `a`, which stay in the L1 cache */
 };
 
 INLINE sums32 start_lanes(void) {
@@ -34,6 +34,8 @@ INLINE struct moments product_and_sum(const int8_t *x, const int8_t *y, size_t d
         size_t span = least(dim, BYTE_SPAN), at = 0;
         sums32 products[WAYS] = {start_lanes()}, sums[WAYS] = {start_lanes()};
         for (; at + STRIDE <= span; at += STRIDE) {
+            read_ahead(x + at, STRIDE);
+            read_ahead(y + at, STRIDE);
             UNROLLED
             for (size_t way = 0; way < WAYS; way++) {
                 vec right = dot8_right(y + at + way * DOT8_STEP);

@@ -27,9 +27,14 @@ INLINE void store_counts(int8_t *out, vec *planes, const struct gram_run *run) {
         for (size_t k = 0; k < 8; k++)
             planes[k] = add8_saturating(planes[k], sub8(planes[k], splat8(run->grams % 2)));
     }
+    if (run->doubled || run->low > -(run->grams / 2) || run->high < (run->grams + 1) / 2) {
+        UNROLLED
+        for (size_t k = 0; k < 8; k++)
+            planes[k] = min8(max8(planes[k], low), high);
+    }
     UNROLLED
     for (size_t k = 0; k < 8; k++)
-        store(out + k * COLUMN_BYTES, min8(max8(planes[k], low), high));
+        store(out + k * COLUMN_BYTES, planes[k]);
 }
 
 INLINE void encode_with(const struct gram_table *table, const struct gram_run *runs, size_t count,
@@ -40,7 +45,7 @@ INLINE void encode_with(const struct gram_table *table, const struct gram_run *r
             size_t padded = (run->grams + GRAM_RUN_STEP - 1U) / GRAM_RUN_STEP * GRAM_RUN_STEP;
             for (size_t part = 0; part < COLUMN_BYTES; part += VEC_BYTES) {
                 vec planes[8];
-                struct source grams = {terms, op, rows + part, run->offsets, NULL, 0, 0};
+                struct source grams = {terms, op, rows + part, .offsets = run->offsets};
                 count_vectors(planes, grams, padded, GRAM_RUN_STEP);
                 store_counts(run->out + column * COLUMN_BITS + part, planes, run);
             }

@@ -1,7 +1,5 @@
 #include "hdc/drift.h"
 
-#include "hdc/similarity.h"
-
 #include <math.h>
 
 /* A snapshot costs about as much as a hundred ranks, so this keeps them to a tenth of the work. */
@@ -90,10 +88,6 @@ static void take_snapshot(struct drift *drift, size_t c) {
     drift->newest[c] = &history->snapshots[history->live_count - 1];
 }
 
-static double total_of(const struct class_vector *vector) {
-    return quotient(wide_to_double(vector->total), vector->norm);
-}
-
 bool drift_restart(struct drift *drift, const struct associative_memory *memory,
                    struct error *error) {
     size_t classes = memory->class_count, dim = padded_dim(memory->arch.dim);
@@ -113,7 +107,7 @@ bool drift_restart(struct drift *drift, const struct associative_memory *memory,
             history->snapshots[i].q.row = planes + (2 * i * classes + c) * dim;
             history->snapshots[i].q.upper = history->snapshots[i].q.row + classes * dim;
         }
-        drift->classes[c] = (struct class_drift){.total = total_of(&memory->classes[c])};
+        drift->classes[c] = (struct class_drift){.total = direction_total(&memory->classes[c])};
         *far_at(drift, c, 0, false) = INFINITY;
         drift->valid = snapshot_is_possible(&memory->classes[c]);
         if (drift->valid)
@@ -135,9 +129,9 @@ void drift_follow(struct drift *drift, size_t c) {
         return;
     double near = snapshot_distance_to_class(drift->newest[c], drift->memory, c);
     advance(&drift->travel, fmax(near - state->near, 0));
-    advance(&drift->total_travel, fabs(total_of(vector) - state->total));
+    advance(&drift->total_travel, fabs(direction_total(vector) - state->total));
     state->near = near;
-    state->total = total_of(vector);
+    state->total = direction_total(vector);
     if (state->records >= RECORDS_PER_SNAPSHOT)
         take_snapshot(drift, c);
 }

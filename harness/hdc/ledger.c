@@ -64,9 +64,8 @@ void ledger_record(struct ledger *ledger, size_t entry, uint32_t label, const st
                    const uint32_t *classes, size_t count, const double *values,
  enum evidence evidence) {
     size_t dim = ledger->drift->memory->arch.dim;
-    double norm = sqrt(wide_to_double(x->square));
-    /* D |v|^2 is an exact integer. The floor serves a constant x, for which any w will do. */
-    double spread = sqrt(wide_to_double(x->square * dim - (wide)x->sum * x->sum) / (double)dim);
+    double norm = encoded_norm(x), spread = encoded_spread(x, dim);
+    /* The floor serves a constant x, for which any w will do. */
     double per_w = (1 - 0x1p-40) / (spread > 0.5 ? spread : 0.5);
     struct ledger_sample sample = {(double)x->sum / (double)dim * per_w,
                                    (ledger->margin + 0x1p-40) * norm * per_w + 0x1p-20, 0};

@@ -153,10 +153,6 @@ static void score_coarsely(struct walk *walk, const struct span *span, size_t fi
 
 /* Renews a span's bounds from the coarse copies, and drops the samples that this settles. */
 static void sift_span(struct walk *walk, struct span *span) {
-    for (size_t i = 0; i < span->count; i++) {
-        if (span->vectors[i]->planes > 1)
-            return;
-    }
     size_t cost = span_cost(walk, span, 1), otherwise = span_cost(walk, span, RANK_COST);
     size_t count = span->count;
     bool dense = is_dense(walk, span, 1);
@@ -199,7 +195,7 @@ static bool plan_span(struct walk *walk, size_t start, struct span *span, struct
         return true;
     if (!store_fetch(pass->store, pass->encoder, samples, span->count, span->vectors, error))
         return false;
-    if (may_skip(pass) && walk->coarse_credit > 0)
+    if (may_skip(pass) && walk->coarse_credit > 0 && have_one_plane(span->vectors, span->count))
         sift_span(walk, span);
     pass->cost += span_cost(walk, span, RANK_COST);
     return true;

@@ -2,6 +2,7 @@
 
 #include "hdc/encoder.h"
 #include "hdc/similarity.h"
+#include "hdc/sieve.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -12,15 +13,20 @@ struct worker {
     bool ready;
     struct encoder encoder;
     struct encoded vectors[ENCODER_BATCH];
-    struct buffer rows, ranks;
+    struct buffer rows, ranks, candidates;
 };
 
 struct predictor {
     struct compute compute;
     struct item_memory items;
     struct associative_memory memory;
+    struct sieve sieve;
+    size_t samples_seen;
     struct worker *workers;
 };
+
+/* Making the sieve takes as long as it saves on this many samples. */
+enum { SAMPLES_TO_REPAY_SIEVE = 256 };
 
 struct predictor *predictor_create(const struct model *model, const struct compute *compute,
                                    struct error *error) {
@@ -56,7 +62,9 @@ void predictor_free(struct predictor *predictor) {
         encoder_free(&worker->encoder);
         buffer_free(&worker->rows);
         buffer_free(&worker->ranks);
+        buffer_free(&worker->candidates);
     }
+    sieve_free(&predictor->sieve);
     item_memory_free(&predictor->items);
     associative_memory_free(&predictor->memory);
     free(predictor->workers);
@@ -65,10 +73,11 @@ void predictor_free(struct predictor *predictor) {
 
 static bool set_up(const struct predictor *predictor, struct worker *worker, struct error *error) {
     const struct arch *arch = &predictor->memory.arch;
-    size_t batch = encoder_batch_size(arch), ranks = SCORING_BLOCK * predictor->memory.class_count;
+    size_t batch = encoder_batch_size(arch), classes = predictor->memory.class_count;
     worker->ready = encoder_reset(&worker->encoder, &predictor->items, error) &&
                     buffer_reserve(&worker->rows, batch, row_size(arch), error) &&
-                    buffer_reserve(&worker->ranks, ranks, sizeof(double), error);
+                    buffer_reserve(&worker->ranks, ENCODER_BATCH * classes, sizeof(double), error) &&
+ buffer_reserve(&worker->candidates, classes, sizeof(uint32_t), error);
     for (size_t i = 0; worker->ready && i < batch; i++)
         worker->vectors[i].row = (int8_t *)worker->rows.data + i * row_size(arch);
     return worker->ready;
@@ -80,6 +89,11 @@ struct request {
     struct predictions *predictions;
     int32_t *vectors;
 };
+
+static bool wants_classes_only(const struct request *request) {
+    const struct predictions *out = request->predictions;
+    return out && out->classes && !out->similarities && !out->scores;
+}
 
 static void predict_block(const struct associative_memory *memory,
                           const struct encoded *const *vectors, size_t count, double *block_ranks,
@@ -130,6 +144,10 @@ static bool serve_batch(struct predictor *predictor, const struct request *reque
         return false;
     for (size_t i = 0; request->vectors && i < count; i++)
         write_vector(arch, vectors[i], request->vectors + (first + i) * arch->dim);
+    if (wants_classes_only(request) &&
+        sieve_predict(&predictor->sieve, (const struct encoded *const *)vectors, count,
+                      worker->ranks.data, worker->candidates.data, request->predictions->classes + first))
+        return true;
     for (size_t i = 0; request->predictions && i < count; i += SCORING_BLOCK)
         predict_block(&predictor->memory, (const struct encoded *const *)vectors + i,
                       min_size(SCORING_BLOCK, count - i), worker->ranks.data, request->predictions,
@@ -141,6 +159,10 @@ static bool serve(struct predictor *predictor, const struct request *request, st
     const struct corpus *samples = request->samples;
     const struct arch *arch = &predictor->memory.arch;
     if (!item_memory_prepare(&predictor->items, samples, error))
+        return false;
+    predictor->samples_seen += wants_classes_only(request) ? samples->count : 0;
+    if (predictor->samples_seen >= SAMPLES_TO_REPAY_SIEVE && !predictor->sieve.memory &&
+        !sieve_make(&predictor->sieve, &predictor->memory, error))
         return false;
     int threads = encoder_threads(&predictor->compute, arch, samples);
     size_t batch = min_size(encoder_batch_size(arch), samples->count / (size_t)threads + 1);

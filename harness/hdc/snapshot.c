@@ -1,10 +1,8 @@
 #include "hdc/snapshot.h"
 
 #include "hdc/encoder.h"
-#include "hdc/similarity.h"
 
 #include <assert.h>
-#include <math.h>
 #include <string.h>
 
 /* The product of two vectors less their means, from their plain product and their sums. */

@@ -6,7 +6,9 @@
 #ifndef HDLAB_HDC_SNAPSHOT_H
 #define HDLAB_HDC_SNAPSHOT_H
 
-#include "hdc/associative_memory.h"
+#include "hdc/similarity.h"
+
+#include <math.h>
 
 struct snapshot {
     struct encoded q; /* the owner points `row` and `upper` at a plane each */
@@ -30,6 +32,20 @@ static inline bool coarse_scoring_pays(const struct associative_memory *memory) 
 void snapshot_take(struct snapshot *snapshot, const struct associative_memory *memory, size_t c,
                    int32_t *scratch);
 
+/* Of an encoded vector x = m + v, with m its mean: |x|, and |v|. */
+static inline double encoded_norm(const struct encoded *x) {
+    return sqrt(wide_to_double(x->square));
+}
+
+static inline double encoded_spread(const struct encoded *x, size_t dim) {
+    return sqrt(wide_to_double(x->square * dim - (wide)x->sum * x->sum) / (double)dim);
+}
+
+/* The sum of the elements of R / |R|. */
+static inline double direction_total(const struct class_vector *vector) {
+    return quotient(wide_to_double(vector->total), vector->norm);
+}
+
 /* Upper bounds on the distance to a class's present direction, and from a snapshot, and from its
  * coarse copy, to another snapshot. */
 struct distances {
@@ -39,6 +55,12 @@ double snapshot_distance_to_class(const struct snapshot *snapshot,
                                   const struct associative_memory *memory, size_t c);
 struct distances snapshot_distances(const struct snapshot *a, const struct snapshot *b,
                          const struct associative_memory *memory);
+
+static inline bool have_one_plane(const struct encoded *const *samples, size_t count) {
+    while (count > 0 && samples[count - 1]->planes == 1)
+        count--;
+    return count == 0;
+}
 
 /* Writes the product of sample i and the coarse copy of a class c to products[i * class_count + c],
  * for the listed classes (NULL: the first `count`). `snapshots` has one for each class. There are

@@ -5,7 +5,7 @@ typedef simde__m256i vec;
 #define X86(name) simde_mm256_##name
 
 /* The tiles are as large as 16 registers allow. */
-enum { VEC_BYTES = 32, DOT_TILE_A = 2, DOT_TILE_B = 5, HAMMING_TILE_A = 1 };
+enum { VEC_BYTES = 32, DOT_TILE_A = 2, DOT_TILE_B = 5 };
 
 /* clang-format off */
 INLINE vec load(const void *from) { return simde_mm256_loadu_si256(from); }
@@ -32,10 +32,6 @@ INLINE vec carry_of(vec *sum, vec a, vec b) {
     vec either = bit_xor(a, b), carry = bit_or(bit_and(a, b), bit_and(either, *sum));
     *sum = bit_xor(*sum, either);
     return carry;
-}
-
-INLINE vec carry_of_differences(vec *sum, vec a0, vec b0, vec a1, vec b1) {
-    return carry_of(sum, bit_xor(a0, b0), bit_xor(a1, b1));
 }
 
 #include "kernels/isa/x86.h"

@@ -5,7 +5,7 @@ typedef simde__m512i vec;
 #define X86(name) simde_mm512_##name
 
 /* The tiles are as large as 32 registers allow. */
-enum { VEC_BYTES = 64, DOT_TILE_A = 4, DOT_TILE_B = 6, HAMMING_TILE_A = 2 };
+enum { VEC_BYTES = 64, DOT_TILE_A = 4, DOT_TILE_B = 6 };
 
 /* clang-format off */
 INLINE vec load(const void *from) { return simde_mm512_loadu_si512(from); }
@@ -52,13 +52,6 @@ INLINE vec bit_select(vec mask, vec a, vec b) {
 INLINE vec carry_of(vec *sum, vec a, vec b) {
     *sum = simde_mm512_ternarylogic_epi64(*sum, a, b, 0x96);
     return simde_mm512_ternarylogic_epi64(a, b, *sum, 0xD4);
-}
-
-/* The same for a0 ^ b0 and a1 ^ b1. There is a carry when either step takes a bit from 1 to 0. */
-INLINE vec carry_of_differences(vec *sum, vec a0, vec b0, vec a1, vec b1) {
-    vec before = *sum, between = simde_mm512_ternarylogic_epi64(before, a0, b0, 0x96);
-    *sum = simde_mm512_ternarylogic_epi64(between, a1, b1, 0x96);
-    return simde_mm512_ternarylogic_epi64(before, between, *sum, 0x74);
 }
 
 #include "kernels/isa/x86.h"

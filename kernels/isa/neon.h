@@ -13,7 +13,7 @@ typedef simde_int8x16_t vec;
 #define U64(a) simde_vreinterpretq_u64_s8(a)
 #define FROM(lanes, a) simde_vreinterpretq_s8_##lanes(a)
 
-enum { VEC_BYTES = 16, DOT_TILE_A = 4, DOT_TILE_B = 5, HAMMING_TILE_A = 2 };
+enum { VEC_BYTES = 16, DOT_TILE_A = 4, DOT_TILE_B = 5 };
 
 /* clang-format off */
 INLINE vec load(const void *from) { return simde_vld1q_s8(from); }
@@ -85,8 +85,10 @@ INLINE sums32 dot8(sums32 sums, vec left, vec right) {
 #endif
 }
 
+#define HAS_POPCOUNT
+
 /* Counting bytes is cheap here, so an adder would only add work. A step adds at most 32 to a 16-bit
- * lane, which HAMMING_STEPS allows for. */
+ * lane, which HAMMING_PART allows for. */
 struct distance {
     vec counts;
 };

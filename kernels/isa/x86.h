@@ -71,33 +71,38 @@ INLINE vec dot8_ones(void) { return splat16(1); }
 /* clang-format on */
 #endif
 
+#ifdef TIER_IS_avx512
+#define HAS_POPCOUNT
+
+/* A running Hamming distance. Two vectors of differences go through a carry-save adder, so only
+ * their carry needs counting. */
+typedef uint64_t sums64 __attribute__((vector_size(VEC_BYTES)));
+struct distance {
+    vec ones;
+    sums64 twos;
+};
+
+/* There is a carry when either difference takes a bit from 1 to 0. */
+INLINE struct distance distance_step(struct distance so_far, vec a0, vec b0, vec a1, vec b1) {
+    vec between = X86(ternarylogic_epi64)(so_far.ones, a0, b0, 0x96);
+    vec ones = X86(ternarylogic_epi64)(between, a1, b1, 0x96);
+    vec carry = X86(ternarylogic_epi64)(so_far.ones, between, ones, 0x74);
+    return (struct distance){ones, so_far.twos + (sums64)X86(popcnt_epi64)(carry)};
+}
+
+INLINE vec distance_lanes(struct distance distance) {
+    return add64((vec)(distance.twos + distance.twos), X86(popcnt_epi64)(distance.ones));
+}
+#else
 /* The number of set bits in each 64-bit lane. */
 INLINE vec count_bits(vec a) {
-#ifdef TIER_IS_avx512
-    return X86(popcnt_epi64)(a);
-#else
     static const int8_t nibble_counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
     vec table = load_repeated16(nibble_counts), nibble = splat8(0x0F);
     vec low = X86(shuffle_epi8)(table, bit_and(a, nibble));
     vec high = X86(shuffle_epi8)(table, bit_and(shift_right(a, 4), nibble));
     return X86(sad_epu8)(X86(add_epi8)(low, high), splat8(0));
+}
 #endif
-}
-
-/* A running Hamming distance. Two vectors of differences go through a carry-save adder, so only
- * their carry needs counting. */
-struct distance {
-    vec ones, twos;
-};
-
-INLINE struct distance distance_step(struct distance so_far, vec a0, vec b0, vec a1, vec b1) {
-    vec carry = carry_of_differences(&so_far.ones, a0, b0, a1, b1);
-    return (struct distance){so_far.ones, add64(so_far.twos, count_bits(carry))};
-}
-
-INLINE vec distance_lanes(struct distance distance) {
-    return add64(add64(distance.twos, distance.twos), count_bits(distance.ones));
-}
 
 /* Adds neighbouring 64-bit lanes, of `a` into the even lanes and of `b` into the odd ones. */
 INLINE vec fold_lanes(vec a, vec b) {

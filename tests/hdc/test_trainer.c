@@ -128,6 +128,16 @@ static void compare_model(struct trainer *trainer, struct plain *plain, struct c
             assert_same(out.similarities[i * classes + c], similarities[c], "similarity", training);
         assert_same(out.classes[i], expected, "a class", training);
     }
+    /* Asked for classes alone, a predictor turns to its sieve once it has seen enough samples. */
+    uint32_t *sifted = calloc(test->count, sizeof *sifted);
+    for (size_t seen = 0; seen < 300; seen += test->count) {
+        assert_ok(predictor_run(predictor, test, &(struct predictions){.classes = sifted}, &error),
+                  error);
+        assert_memory_equal(sifted, out.classes, test->count * sizeof *sifted);
+        if (test->starts[test->count] > 10000)
+            break;
+    }
+    free(sifted);
     for (size_t i = 0; i < classes * dim; i++)
         assert_same(model.resultants[i], plain->resultants[i / dim].elements[i % dim], "R",
                     training);
