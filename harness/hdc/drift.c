@@ -2,8 +2,10 @@
 
 #include <math.h>
 
-/* A snapshot costs about as much as a hundred ranks, so this keeps them to a tenth of the work. */
-enum { RECORDS_PER_SNAPSHOT = 1000 };
+/* A class takes a snapshot once ranks for a quarter of an epoch's visits rest on the last one. More
+ * frequent ones would be dropped while still in use, and each dropped one loosens its bounds. It
+ * costs about a hundred ranks, hence the floor. */
+enum { SNAPSHOTS_AN_EPOCH = 4, LEAST_RECORDS = 1000 };
 
 size_t drift_size(const struct arch *arch, size_t class_count) {
     size_t dim = padded_dim(arch->dim);
@@ -88,13 +90,14 @@ static void take_snapshot(struct drift *drift, size_t c) {
     drift->newest[c] = &history->snapshots[history->live_count - 1];
 }
 
-bool drift_restart(struct drift *drift, const struct associative_memory *memory,
+bool drift_restart(struct drift *drift, const struct associative_memory *memory, size_t visits,
                    struct error *error) {
     size_t classes = memory->class_count, dim = padded_dim(memory->arch.dim);
     int8_t *planes = buffer_reserve(&drift->buffer, drift_size(&memory->arch, classes), 1, error);
     *drift = (struct drift){memory, planes != NULL, .buffer = drift->buffer};
     if (!planes)
         return false;
+    drift->records_per_snapshot = max_size(visits / SNAPSHOTS_AN_EPOCH, LEAST_RECORDS);
     drift->scratch = (int32_t *)(planes + classes * (LIVE_SNAPSHOTS + 1) * 2 * dim);
     drift->far = (float *)(drift->scratch + dim);
     drift->histories = (struct snapshot_history *)(drift->far + classes * MAX_STAMPS * 2);
@@ -132,6 +135,6 @@ void drift_follow(struct drift *drift, size_t c) {
     advance(&drift->total_travel, fabs(direction_total(vector) - state->total));
     state->near = near;
     state->total = direction_total(vector);
-    if (state->records >= RECORDS_PER_SNAPSHOT)
+    if (state->records >= drift->records_per_snapshot)
         take_snapshot(drift, c);
 }

@@ -45,6 +45,7 @@ struct drift {
      * moved by no more than `total_travel` has grown. */
     double travel, total_travel;
 
+    size_t records_per_snapshot;
     int32_t *scratch;
     struct buffer buffer;
 };
@@ -56,8 +57,8 @@ static inline uint16_t drift_mark(size_t stamp, bool coarse) {
 
 size_t drift_size(const struct arch *arch, size_t class_count);
 
-/* Starts from {0} or from an earlier use, and forgets all stamps. */
-bool drift_restart(struct drift *drift, const struct associative_memory *memory,
+/* Starts from {0} or from an earlier use, and forgets all stamps. `visits` is an epoch's length. */
+bool drift_restart(struct drift *drift, const struct associative_memory *memory, size_t visits,
                    struct error *error);
 void drift_free(struct drift *drift);
 

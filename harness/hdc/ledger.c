@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-/* Fetching a sample costs as much as scoring a few classes, so a visit also renews the bounds that
- * would fail if their drift grew by this factor. */
-static const double FORESIGHT = 1.25;
-
 size_t ledger_size(size_t sample_count, size_t class_count) {
     return sample_count *
            (sizeof(struct ledger_sample) + class_count * (sizeof(float) + sizeof(uint16_t)));
@@ -29,35 +25,29 @@ void ledger_free(struct ledger *ledger) {
     buffer_free(&ledger->buffer);
 }
 
-size_t ledger_doubts(struct ledger *ledger, size_t entry, uint32_t label, uint32_t *classes) {
+size_t ledger_doubts(struct ledger *ledger, size_t entry, uint32_t *classes) {
     size_t count = ledger->class_count;
     const struct class_drift *states = ledger->drift->classes;
     const float *far = ledger->drift->far, *leans = ledger->leans + entry * count;
     const uint16_t *marks = ledger->marks + entry * count;
     struct ledger_sample sample = ledger->samples[entry];
+    uint32_t label = sample.label;
 
     double own_drift = far[marks[label] * count + label] + states[label].near;
     double own = leans[label] + sample.tilt * states[label].total - sample.lead;
-    double rival = -INFINITY;
-    for (size_t c = 0; c < count; c++) {
-        double drift = far[marks[c] * count + c] + states[c].near;
-        double most = c == label ? -INFINITY : leans[c] + sample.tilt * states[c].total + drift;
-        rival = most > rival ? most : rival;
-    }
-    if (rival < own - own_drift) {
-        double expiry = ledger_odometer(ledger, entry) + (own - own_drift - rival);
-        ledger->samples[entry].expiry = expiry * (1 - 0x1p-48);
-        return 0;
-    }
+    double least = own - own_drift, rival = -INFINITY;
     size_t listed = 0;
     for (uint32_t c = 0; c < count; c++) {
         double drift = far[marks[c] * count + c] + states[c].near;
+        double most = c == label ? -INFINITY : leans[c] + sample.tilt * states[c].total + drift;
+        rival = most > rival ? most : rival;
         classes[listed] = c;
-        listed += (leans[c] + sample.tilt * states[c].total + FORESIGHT * drift >=
-                   own - FORESIGHT * own_drift) |
-                  (c == label);
+        listed += (most >= least) | (c == label);
     }
-    return listed;
+    if (listed > 1)
+        return listed;
+    ledger->samples[entry].expiry = (ledger_odometer(ledger, entry) + (least - rival)) * (1 - 0x1p-48);
+    return 0;
 }
 
 void ledger_record(struct ledger *ledger, size_t entry, uint32_t label, const struct encoded *x,
@@ -68,7 +58,7 @@ void ledger_record(struct ledger *ledger, size_t entry, uint32_t label, const st
     /* The floor serves a constant x, for which any w will do. */
     double per_w = (1 - 0x1p-40) / (spread > 0.5 ? spread : 0.5);
     struct ledger_sample sample = {(double)x->sum / (double)dim * per_w,
-                                   (ledger->margin + 0x1p-40) * norm * per_w + 0x1p-20, 0};
+                                   (ledger->margin + 0x1p-40) * norm * per_w + 0x1p-20, 0, label};
     ledger->samples[entry] = sample;
     for (size_t j = 0; j < count; j++) {
         size_t c = classes ? classes[j] : j, at = entry * ledger->class_count + c;

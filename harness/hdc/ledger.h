@@ -30,6 +30,7 @@ struct ledger_sample {
     double tilt; /* m / w */
     double lead; /* what the true class must lead by, over w */
     double expiry; /* it is surely right while the odometers read less */
+    uint32_t label;
 };
 
 struct ledger {
@@ -58,10 +59,17 @@ static inline bool ledger_is_sure(const struct ledger *ledger, size_t entry) {
     return ledger_odometer(ledger, entry) < ledger->samples[entry].expiry;
 }
 
-/* Lists, in ascending order, the classes to score for a sample of class `label`, and returns how
- * many. None means that it is surely right. Otherwise `label` is among them, and the rest are
+/* The first entry from `entry` on that fails that test, or else `end`. */
+static inline size_t ledger_next_unsure(const struct ledger *ledger, size_t entry, size_t end) {
+    while (entry < end && ledger_is_sure(ledger, entry))
+        entry++;
+    return entry;
+}
+
+/* Lists, in ascending order, the classes to score for a sample, and returns how
+ * many. None means that it is surely right. Otherwise its own class is among them, and the rest are
  * surely behind it. */
-size_t ledger_doubts(struct ledger *ledger, size_t entry, uint32_t label, uint32_t *classes);
+size_t ledger_doubts(struct ledger *ledger, size_t entry, uint32_t *classes);
 
 /* Notes the present ranks of the listed classes (NULL: all), or else their coarse_products(). */
 enum evidence { EXACT_RANKS, COARSE_PRODUCTS };

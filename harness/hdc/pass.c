@@ -45,7 +45,7 @@ static bool may_skip(const struct pass *pass) {
 static size_t list_doubts(struct walk *walk, size_t visit) {
     const struct pass *pass = walk->pass;
     if (may_skip(pass))
-        return ledger_is_sure(pass->ledger, visit) ? 0 : ledger_doubts(pass->ledger, visit, label_at(pass, visit), walk->doubts);
+        return ledger_is_sure(pass->ledger, visit) ? 0 : ledger_doubts(pass->ledger, visit, walk->doubts);
     for (uint32_t c = 0; c < walk->class_count; c++)
         walk->doubts[c] = c;
     return walk->class_count;
@@ -181,10 +181,10 @@ static bool plan_span(struct walk *walk, size_t start, struct span *span, struct
     span->count = span->doubts = 0;
     span->cached = false;
     for (span->end = start; span->end < last && span->count < batch; span->end++) {
+        if (may_skip(pass) && (span->end = ledger_next_unsure(pass->ledger, span->end, last)) == last)
+            break;
         size_t visit = span->end;
         size_t doubts = may_skip(pass) ? list_doubts(walk, visit) : walk->class_count;
-        if (pass->predicted)
-            pass->predicted[visit] = label_at(pass, visit);
         if (doubts == 0)
             continue;
         span->doubts += doubts;
@@ -207,9 +207,11 @@ static bool run_span(struct walk *walk, size_t start, const struct span *span,
     bool dense = is_dense(walk, span, RANK_COST);
     size_t updates = pass->updates, next = 0, block_start = 0, block_end = 0;
     for (size_t visit = start; visit < span->end; visit++) {
+        if (pass->updates == updates && (visit = next < span->count ? span->visits[next] : span->end) == span->end)
+            break;
         if (next == span->count || span->visits[next] != visit) {
             /* It was sure when the span was planned, which an update since may have changed. */
-            if (pass->updates != updates && !visit_alone(walk, visit, NULL, error))
+            if (!visit_alone(walk, visit, NULL, error))
                 return false;
         } else if (!dense) {
             if (!visit_alone(walk, visit, span->vectors[next++], error))
@@ -237,6 +239,9 @@ bool pass_run(struct pass *pass, struct error *error) {
     walk.coarse_credit = coarse_scoring_pays(pass->memory) ? COARSE_CREDIT : 0;
     bool ok = walk.ranks && walk.doubts;
     store_next_pass(pass->store);
+    /* A sample that is skipped is surely right. */
+    for (size_t visit = 0; pass->predicted && visit < pass->visits; visit++)
+        pass->predicted[visit] = label_at(pass, visit);
     struct span span = {0};
     for (size_t start = 0; ok && start < pass->visits; start = span.end) {
         if (pass->ledger && start >= VISITS_TO_JUDGE &&

@@ -246,7 +246,7 @@ bool trainer_epoch(struct trainer *trainer, size_t *updates, struct error *error
     assert(trainer->epoch < trainer->training.epochs);
     if (!trainer->drift.valid && trainer->epoch >= trainer->skip_from &&
         trainer->epoch + 1 < trainer->training.epochs) {
-        if (!drift_restart(&trainer->drift, &trainer->memory, error))
+        if (!drift_restart(&trainer->drift, &trainer->memory, trainer->schedule.visits, error))
             return false;
         memset(trainer->ledger_ready, 0, sizeof trainer->ledger_ready);
         trainer->skipping_since = trainer->epoch;
