@@ -69,14 +69,14 @@ static void add_goal(struct document *document, const struct run_task *task,
 }
 
 static void add_ablation(struct document *document, const struct run_task *task) {
-    const struct run_row *whole = validation_row(task, "extended");
-    if (!whole)
+    const struct run_row *whole = task_row(task, "without-none");
+    if (!whole || !whole->valid.count)
         return;
     document_block(document, "ablation", "%s: what each extension adds", task->title);
     document_header(document, "Without", "Validation", "Change (95% interval)", "Its share is",
                     NULL);
     for (const struct run_row *row = task->rows; row < task->rows + task->row_count; row++) {
-        if (strncmp(row->name, ABLATED, strlen(ABLATED)) != 0 || !rows_comparable(whole, row))
+        if (strncmp(row->name, ABLATED, strlen(ABLATED)) != 0 || row == whole || !rows_comparable(whole, row))
             continue;
         bool used = strcmp(row_spec(row), row_spec(whole)) != 0;
         struct interval change =
@@ -92,8 +92,8 @@ static void add_ablation(struct document *document, const struct run_task *task)
     }
     document_note(document,
                   "Each row sets keys of the winner back to the paper's behaviour, and tunes "
-                  "nothing anew. The winner's validation %s is %s: %s",
-                  metric_title(task), spread_label(task, &whole->valid).text, row_spec(whole));
+                  "nothing anew. After at most %.0f epochs, the winner's validation %s is %s: %s",
+                  real_at(row_result(whole), "epochs"), metric_title(task), spread_label(task, &whole->valid).text, row_spec(whole));
 }
 
 static void add_sizes(struct document *document, const struct run_task *task) {

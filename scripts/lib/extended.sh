@@ -7,9 +7,11 @@ SENTENCES=languages
 MOLECULES=(canonical bbbp)
 [ "$MODE" != sample ] || SENTENCES=sample-languages MOLECULES=(sample-molecules)
 
-# Trains the extended winner with each new key, and then all of them, set back to the paper's value.
+# ablate EPOCHS: trains the extended winner as it is, with each new key set back to the paper's value,
+# and with all of them.
 ablate() {
     local setting paper=lengths=1,margin=0,balance=0,average=0
+    finals without-none extended valid --epochs "$1"
     for setting in ${paper//,/ }; do
         finals "without-${setting%=*}" extended valid --arch "$setting" --epochs "$1"
     done
@@ -28,7 +30,7 @@ choose_for_languages() {
     for row in extended extended-small; do
         finals $row-valid $row valid --epochs "$epochs"
     done
-    ablate "$epochs"
+    ablate "${EPOCHS:-10}"
     run_jobs "$TASK: epochs and ablation, on validation data"
     read_search extended
     search sizes/search.json "$SEED" --space extended --strategy grid --arch "$WINNER" \
@@ -56,7 +58,6 @@ score_molecules() {
     $compared || search autohdc/search.json "$SEED" --episodes "$SEARCH_EPISODES"
     run_jobs "$task: searches"
     finals extended extended test --epochs "$FINAL_EPOCHS"
-    finals extended-valid extended valid --epochs "$FINAL_EPOCHS"
     ablate "$FINAL_EPOCHS"
     $compared || finals autohdc autohdc test --epochs "$FINAL_EPOCHS"
     $compared || baseline bayes
