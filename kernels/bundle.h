@@ -25,7 +25,8 @@ INLINE void count_group(vec *counts, size_t height, struct source group) {
     ripple(counts, 4, height, carry);
 }
 
-/* A few rows at a time go along a strip of whole vectors, so that the hardware can prefetch each. */
+/* A few rows at a time go along a strip of whole vectors, so that the hardware can prefetch each.
+ */
 INLINE void majority_of_strip(char *out, const uint64_t *const *rows, size_t count, size_t start,
                               size_t end, size_t height) {
     vec all[MAJORITY_STRIP / VEC_BYTES * MAX_HEIGHT], *counts;
@@ -37,7 +38,8 @@ INLINE void majority_of_strip(char *out, const uint64_t *const *rows, size_t cou
         for (size_t i = 0; i < height; i++)
             counts[i] = i < 4 ? planes[i] : zeros();
     }
-    for (part.rows += count % MAJORITY_GROUP; part.rows < rows + count; part.rows += MAJORITY_GROUP) {
+    for (part.rows += count % MAJORITY_GROUP; part.rows < rows + count;
+         part.rows += MAJORITY_GROUP) {
         for (part.at = start, counts = all; part.at < end; part.at += VEC_BYTES, counts += height)
             count_group(counts, height, part);
     }
@@ -56,7 +58,8 @@ static void majority_of_many(uint64_t *out, const uint64_t *const *rows, size_t 
 }
 
 /* Rows shorter than a vector. */
-static void majority_of_short(uint64_t *out, const uint64_t *const *rows, size_t count, size_t bytes) {
+static void majority_of_short(uint64_t *out, const uint64_t *const *rows, size_t count,
+                              size_t bytes) {
     vec counts[MAX_HEIGHT];
     size_t height = 64 - (size_t)__builtin_clzll(count | 1), first = count % MAJORITY_GROUP;
     memset(counts, 0, height * sizeof(vec));
@@ -76,12 +79,14 @@ static void majority(uint64_t *out, const uint64_t *const *rows, size_t count, s
     for (size_t at = 0, end; at < bytes; at = end) {
         /* A last vector that overlaps the one before is quicker than partial loads of every row. */
         at = least(at, bytes - VEC_BYTES);
-        end = at + least(count > FEW ? MAJORITY_STRIP : VEC_BYTES, (bytes - at) / VEC_BYTES * VEC_BYTES);
+        end = at +
+              least(count > FEW ? MAJORITY_STRIP : VEC_BYTES, (bytes - at) / VEC_BYTES * VEC_BYTES);
         if (count > FEW)
             majority_of_many(out, rows, count, at, end);
         else
             store((char *)out + at,
-                  majority_of_few((struct source){.rows = rows, .at = at, .bytes = VEC_BYTES}, count));
+                  majority_of_few((struct source){.rows = rows, .at = at, .bytes = VEC_BYTES},
+                                  count));
     }
 }
 

@@ -77,7 +77,7 @@ static struct moments moments_i8(const int8_t *in, size_t dim) {
 /* Elements `from` .. `to` - 1, whole vectors of bytes, of a few rows of `a` and of `b`. */
 struct dot_tile {
     sums32 (*lanes)[DOT_PANEL]; /* a row of running sums for each row of `a` */
-    size_t column;           /* where this tile's sums are in those rows */
+    size_t column;              /* where this tile's sums are in those rows */
     const int8_t *const *a;
     const void *const *b;
     size_t from, to;
@@ -180,7 +180,8 @@ static void dot_chunk(sums32 (*lanes)[DOT_PANEL], const struct dot_panel *panel,
         while ((width - 1) * (tiles - t) >= panel->b_count - tile.column)
             width--;
         for (size_t row = 0, height; row < panel->a_count; row += height) {
-            height = panel->a_count - row >= DOT_TILE_A ? DOT_TILE_A : least(panel->a_count - row, 2);
+            height =
+                panel->a_count - row >= DOT_TILE_A ? DOT_TILE_A : least(panel->a_count - row, 2);
             tile.lanes = lanes + row;
             tile.a = panel->a + row;
             tile.ahead = panel->a[fetched < panel->later ? panel->a_count + fetched++ : row];
@@ -220,7 +221,8 @@ static void dot_span(int64_t totals[][DOT_PANEL], const struct dot_panel *panel,
             lanes[i][j] = start_lanes();
     }
     /* With a single tile nothing is read twice, so there is no call for chunks. */
-    size_t chunk = panel->b_count > DOT_TILE_B || panel->a_count > DOT_TILE_A ? DOT_CHUNK : BYTE_SPAN;
+    size_t chunk =
+        panel->b_count > DOT_TILE_B || panel->a_count > DOT_TILE_A ? DOT_CHUNK : BYTE_SPAN;
     for (size_t at = from; at < whole; at += chunk)
         dot_chunk(lanes, panel, at, least(whole, at + chunk));
     if (whole < to)
@@ -229,8 +231,8 @@ static void dot_span(int64_t totals[][DOT_PANEL], const struct dot_panel *panel,
         for (size_t j = 0; j < width; j += 4) {
             const sums32 *four = &lanes[i][j];
             int64_t sums[4];
-            total4(sums, add_pairs32((vec)four[0]), add_pairs32((vec)four[1]), add_pairs32((vec)four[2]),
-                   add_pairs32((vec)four[3]));
+            total4(sums, add_pairs32((vec)four[0]), add_pairs32((vec)four[1]),
+                   add_pairs32((vec)four[2]), add_pairs32((vec)four[3]));
             for (size_t k = 0; k < 4; k++)
                 totals[i][j + k] += sums[k] - LANES_START;
         }

@@ -53,7 +53,8 @@ INLINE void hamming_lanes(vec lanes[][HAMMING_TILE_B], const uint64_t *const *a_
         hamming_step(distances + second, a, a_count, b, b_count, from, to - from);
     UNROLLED
     for (size_t pair = 0; pair < a_count * b_count; pair++)
-        lanes[pair / b_count][pair % b_count] = distance_lanes(distances[pair / b_count][pair % b_count]);
+        lanes[pair / b_count][pair % b_count] =
+            distance_lanes(distances[pair / b_count][pair % b_count]);
     if (second)
         lanes[0][0] = add64(lanes[0][0], distance_lanes(distances[1][0]));
 }
@@ -80,7 +81,8 @@ INLINE void hamming_tile(int64_t totals[][HAMMING_TILE_B], const uint64_t *const
 enum { HAMMING_TILE_A = 1, HAMMING_TILE_B = 1 };
 
 INLINE int64_t hamming_pair(const uint64_t *a, const uint64_t *b, size_t from, size_t to) {
-    struct source differences = {.table = (const uint8_t *)a + from, .other = (const uint8_t *)b + from};
+    struct source differences = {.table = (const uint8_t *)a + from,
+                                 .other = (const uint8_t *)b + from};
     size_t vectors = (to - from) / VEC_BYTES;
     vec planes[3], lanes = zeros();
     for (size_t i = count_odd_ones(planes, differences, vectors, 1); i < vectors; i += 8) {
@@ -115,8 +117,9 @@ static uint64_t hamming(const uint64_t *a, const uint64_t *b, size_t dim) {
 }
 
 /* Adds a tile's distances to out[i * a_stride + j * b_stride], or sets them if `from` is 0. */
-INLINE void hamming_tile_into(int64_t *out, size_t a_stride, size_t b_stride, const uint64_t *const *a,
-                              size_t a_count, const uint64_t *const *b, size_t from, size_t to) {
+INLINE void hamming_tile_into(int64_t *out, size_t a_stride, size_t b_stride,
+                              const uint64_t *const *a, size_t a_count, const uint64_t *const *b,
+                              size_t from, size_t to) {
     int64_t totals[HAMMING_TILE_A][HAMMING_TILE_B];
     hamming_tile(totals, a, a_count, b, from, to);
     UNROLLED
@@ -131,7 +134,8 @@ INLINE void hamming_tile_into(int64_t *out, size_t a_stride, size_t b_stride, co
 INLINE void hamming_block(int64_t *out, const uint64_t *const *a, size_t a_count, size_t later,
                           const uint64_t *const *b, size_t b_count, size_t from, size_t to) {
     enum { A = HAMMING_TILE_A, B = HAMMING_TILE_B };
-    size_t j = 0, share = ((to - from) / (b_count / B + !(b_count / B)) / 64 + 1) * 64, ahead = from;
+    size_t j = 0, share = ((to - from) / (b_count / B + !(b_count / B)) / 64 + 1) * 64,
+           ahead = from;
     for (; j + B <= b_count; j += B, ahead += share) {
         size_t i = 0;
         for (; i + A <= a_count; i += A) {
@@ -150,7 +154,8 @@ INLINE void hamming_block(int64_t *out, const uint64_t *const *a, size_t a_count
         for (; i + B <= a_count; i += B)
             hamming_tile_into(out + i * b_count + j, 0, b_count, b + j, 1, a + i, from, to);
         for (; i < a_count; i++)
-            out[i * b_count + j] = hamming_pair(a[i], b[j], from, to) + (from ? out[i * b_count + j] : 0);
+            out[i * b_count + j] =
+                hamming_pair(a[i], b[j], from, to) + (from ? out[i * b_count + j] : 0);
     }
 }
 
@@ -160,7 +165,8 @@ static void hamming_many(int64_t *out, const uint64_t *const *a, size_t a_count,
     size_t bytes = bit_words(dim) * 8;
     for (size_t i = 0; i < a_count; i += BLOCK) {
         size_t count = least(BLOCK, a_count - i), later = a_count - i - count;
-        hamming_block(out + i * b_count, a + i, count, later, b, b_count, 0, least(bytes, HAMMING_PART));
+        hamming_block(out + i * b_count, a + i, count, later, b, b_count, 0,
+                      least(bytes, HAMMING_PART));
         for (size_t from = HAMMING_PART; from < bytes; from += HAMMING_PART)
             hamming_block(out + i * b_count, a + i, count, 0, b, b_count, from,
                           least(bytes, from + HAMMING_PART));

@@ -73,8 +73,8 @@ static void walk_spread(struct walk_matrix out, struct walk_matrix in,
             else
                 walk_follow(tiles, part, &some, WALK_SPAN);
             for (size_t t = 0; t < left && t < WALK_SPAN; t++, j += WALK_LANES)
-                walk_store_turned((struct walk_matrix){out.data + r, out.stride}, tiles[t], j, first,
-                                  end);
+                walk_store_turned((struct walk_matrix){out.data + r, out.stride}, tiles[t], j,
+                                  first, end);
         }
     }
 }

@@ -26,7 +26,7 @@ $(PORTABLE_OBJECTS): $(BUILD)/kernels/portable_%.o: kernels/tier.c $(BUILD)/gene
 	@echo "CC $< (portable $*)"
 	@$(COMPILE) -O1 -g0 -DSIMDE_NO_NATIVE -DSIMDE_NO_INLINE -DTIER=portable_$* -DTIER_IS_$* -c -o $@ $<
 
-$(BUILD)/tests/kernels/test_portable: $(PORTABLE_OBJECTS)
+$(BUILD)/tests/kernels/test_portable $(BUILD)/tests/graph/test_gram: $(PORTABLE_OBJECTS)
 
 # For the benchmarks: the reference as the compiler vectorises it, as auto_TIER_kernels.
 AUTO_OBJECTS := $(NATIVE_TIERS:%=$(BUILD)/kernels/auto_%.o)

@@ -58,40 +58,17 @@ hdlab_model *hdlab_train(const hdlab_data *data, const hdlab_training *training,
     return finish(model, made, &cause, error);
 }
 
-/* In UTF-8, the second block of control characters is 0xC2 and then a byte below 0xA0. */
-static bool is_printable(const char *label) {
-    for (const unsigned char *c = (const unsigned char *)label; *c; c++) {
-        if (*c < ' ' || *c == 0x7F || (*c == 0xC2 && c[1] < 0xA0))
-            return false;
-    }
-    return *label != '\0';
-}
-
-/* Callers print labels as they are. Training makes none that could break a line of output or drive
- * a terminal, but a file can come from anywhere. A model that fails is released. */
-static bool check_labels(struct model *model, struct error *error) {
-    for (size_t c = 0; c < model->class_count; c++) {
-        if (!is_printable(model->classes[c])) {
-            model_free(model);
-            return FAIL(error, "the model has a label that is empty or holds a control character");
-        }
-    }
-    return true;
-}
-
 hdlab_model *hdlab_model_load(const char *path, hdlab_error *error) {
     struct error cause;
     hdlab_model *model = allocate(1, sizeof *model, &cause);
-    bool made = model && model_load(path, &model->model, &cause) &&
-                (check_labels(&model->model, &cause) || FAIL_WITHIN(&cause, "%s", path));
+    bool made = model && model_load(path, &model->model, &cause);
     return finish(model, made, &cause, error);
 }
 
 hdlab_model *hdlab_model_from_bytes(const void *bytes, size_t size, hdlab_error *error) {
     struct error cause;
     hdlab_model *model = allocate(1, sizeof *model, &cause);
-    bool made = model && model_deserialise(bytes, size, &model->model, &cause) &&
-                check_labels(&model->model, &cause);
+    bool made = model && model_deserialise(bytes, size, &model->model, &cause);
     return finish(model, made, &cause, error);
 }
 

@@ -28,7 +28,8 @@ static float far_of(const struct drift *drift, size_t c, size_t stamp) {
     return *far_at(drift, c, stamp, false);
 }
 
-static void set_far(struct drift *drift, size_t c, size_t stamp, struct distances link, float rest) {
+static void set_far(struct drift *drift, size_t c, size_t stamp, struct distances link,
+                    float rest) {
     *far_at(drift, c, stamp, false) = link.fine + rest;
     *far_at(drift, c, stamp, true) = link.coarse + rest;
 }
@@ -40,8 +41,9 @@ static void drop_snapshot(struct drift *drift, size_t c) {
     double least = INFINITY;
     for (size_t i = 0; i + 1 < history->live_count; i++) {
         uint16_t stamp = history->live[i];
-        double detour = (history->links[stamp].distances.fine + far_of(drift, c, history->live[i + 1])) /
-                        far_of(drift, c, stamp);
+        double detour =
+            (history->links[stamp].distances.fine + far_of(drift, c, history->live[i + 1])) /
+            far_of(drift, c, stamp);
         if (detour < least) {
             least = detour;
             dropped = i;
@@ -80,7 +82,8 @@ static void take_snapshot(struct drift *drift, size_t c) {
             set_far(drift, c, stamp, link->distances, far_of(drift, c, link->heir));
             continue;
         }
-        struct distances direct = snapshot_distances(&history->snapshots[--live], newest, drift->memory);
+        struct distances direct =
+            snapshot_distances(&history->snapshots[--live], newest, drift->memory);
         set_far(drift, c, stamp, direct, 0);
         if (stamp + 1 == state->stamp)
             *link = (struct link){direct, state->stamp};

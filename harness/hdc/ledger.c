@@ -46,13 +46,14 @@ size_t ledger_doubts(struct ledger *ledger, size_t entry, uint32_t *classes) {
     }
     if (listed > 1)
         return listed;
-    ledger->samples[entry].expiry = (ledger_odometer(ledger, entry) + (least - rival)) * (1 - 0x1p-48);
+    ledger->samples[entry].expiry =
+        (ledger_odometer(ledger, entry) + (least - rival)) * (1 - 0x1p-48);
     return 0;
 }
 
 void ledger_record(struct ledger *ledger, size_t entry, uint32_t label, const struct encoded *x,
                    const uint32_t *classes, size_t count, const double *values,
- enum evidence evidence) {
+                   enum evidence evidence) {
     size_t dim = ledger->drift->memory->arch.dim;
     double norm = encoded_norm(x), spread = encoded_spread(x, dim);
     /* The floor serves a constant x, for which any w will do. */

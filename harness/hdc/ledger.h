@@ -11,12 +11,12 @@
  * true class's. A rival whose greatest possible rank is below the true class's least, by more than
  * the retraining margin, can neither be predicted nor cause an update.
  *
- * A lean can also be taken against the newest snapshot's coarse copy, and the drift is then measured
- * from that copy. And a sample that leads with room to spare is not looked at
- * again until the drift's odometers have used that room up.
+ * A lean can also be taken against the newest snapshot's coarse copy, and the drift is then
+ * measured from that copy. And a sample that leads with room to spare is not looked at again until
+ * the drift's odometers have used that room up.
  *
- * Rounding. A lean is at most about 1 and a distance about 2, so the two stored floats are each within
- * 2^-22. All the arithmetic in doubles, the ranks' own included, is on terms no greater than
+ * Rounding. A lean is at most about 1 and a distance about 2, so the two stored floats are each
+ * within 2^-22. All the arithmetic in doubles, the ranks' own included, is on terms no greater than
  * 4 |x| / w and a few drifts, and errs by less than 2^-45 |x| / w. The required lead covers both.
  */
 #ifndef HDLAB_HDC_LEDGER_H
@@ -27,8 +27,8 @@
 #include <math.h>
 
 struct ledger_sample {
-    double tilt; /* m / w */
-    double lead; /* what the true class must lead by, over w */
+    double tilt;   /* m / w */
+    double lead;   /* what the true class must lead by, over w */
     double expiry; /* it is surely right while the odometers read less */
     uint32_t label;
 };

@@ -7,10 +7,9 @@
  *     u8        token mode: 0 text, 1 chars
  *     u32       vocabulary size, then each code point as a u32, ascending
  *     u32       class count, then each label as a text, ascending by bytes
- *     u8        bits an element: 1 for a one-bit resultant, else the least of 8, 16, 32, 64 that
- * fits
- *     ...       each class's resultant, starting on a byte: bits from the lowest, or signed
- * integers u32       CRC-32 of all that precedes it */
+ *     u8        bits an element: 1 for a one-bit type, else the least of 8, 16, 32, 64 that fits
+ *     ...       each class's resultant, from a whole byte: bits, lowest first, or signed integers
+ *     u32       CRC-32 of all that precedes it */
 #include "hdc/model.h"
 
 #include "base/file.h"

@@ -4,9 +4,9 @@
 
 #include <stdlib.h>
 
-/* In coarse products of a block: a rank of a block; how much dearer either is alone, waiting for the
- * cache; the fetch of a sample, which a block hides behind its arithmetic; and following the drift
- * of an update. */
+/* In coarse products of a block: a rank of a block; how much dearer either is alone, waiting for
+ * the cache; the fetch of a sample, which a block hides behind its arithmetic; and following the
+ * drift of an update. */
 enum { RANK_COST = 2, LONE_FACTOR = 3, FETCH_COST = 20, DRIFT_COST = 20 };
 
 enum { VISITS_TO_JUDGE = 1024, COARSE_CREDIT = 1 << 14 };
@@ -45,7 +45,9 @@ static bool may_skip(const struct pass *pass) {
 static size_t list_doubts(struct walk *walk, size_t visit) {
     const struct pass *pass = walk->pass;
     if (may_skip(pass))
-        return ledger_is_sure(pass->ledger, visit) ? 0 : ledger_doubts(pass->ledger, visit, walk->doubts);
+        return ledger_is_sure(pass->ledger, visit)
+                   ? 0
+                   : ledger_doubts(pass->ledger, visit, walk->doubts);
     for (uint32_t c = 0; c < walk->class_count; c++)
         walk->doubts[c] = c;
     return walk->class_count;
@@ -181,7 +183,8 @@ static bool plan_span(struct walk *walk, size_t start, struct span *span, struct
     span->count = span->doubts = 0;
     span->cached = false;
     for (span->end = start; span->end < last && span->count < batch; span->end++) {
-        if (may_skip(pass) && (span->end = ledger_next_unsure(pass->ledger, span->end, last)) == last)
+        if (may_skip(pass) &&
+            (span->end = ledger_next_unsure(pass->ledger, span->end, last)) == last)
             break;
         size_t visit = span->end;
         size_t doubts = may_skip(pass) ? list_doubts(walk, visit) : walk->class_count;
@@ -207,7 +210,8 @@ static bool run_span(struct walk *walk, size_t start, const struct span *span,
     bool dense = is_dense(walk, span, RANK_COST);
     size_t updates = pass->updates, next = 0, block_start = 0, block_end = 0;
     for (size_t visit = start; visit < span->end; visit++) {
-        if (pass->updates == updates && (visit = next < span->count ? span->visits[next] : span->end) == span->end)
+        if (pass->updates == updates &&
+            (visit = next < span->count ? span->visits[next] : span->end) == span->end)
             break;
         if (next == span->count || span->visits[next] != visit) {
             /* It was sure when the span was planned, which an update since may have changed. */

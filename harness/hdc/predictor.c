@@ -1,8 +1,8 @@
 #include "hdc/predictor.h"
 
 #include "hdc/encoder.h"
-#include "hdc/similarity.h"
 #include "hdc/sieve.h"
+#include "hdc/similarity.h"
 
 #include <omp.h>
 #include <stdlib.h>
@@ -74,10 +74,11 @@ void predictor_free(struct predictor *predictor) {
 static bool set_up(const struct predictor *predictor, struct worker *worker, struct error *error) {
     const struct arch *arch = &predictor->memory.arch;
     size_t batch = encoder_batch_size(arch), classes = predictor->memory.class_count;
-    worker->ready = encoder_reset(&worker->encoder, &predictor->items, error) &&
-                    buffer_reserve(&worker->rows, batch, row_size(arch), error) &&
-                    buffer_reserve(&worker->ranks, ENCODER_BATCH * classes, sizeof(double), error) &&
- buffer_reserve(&worker->candidates, classes, sizeof(uint32_t), error);
+    worker->ready =
+        encoder_reset(&worker->encoder, &predictor->items, error) &&
+        buffer_reserve(&worker->rows, batch, row_size(arch), error) &&
+        buffer_reserve(&worker->ranks, ENCODER_BATCH * classes, sizeof(double), error) &&
+        buffer_reserve(&worker->candidates, classes, sizeof(uint32_t), error);
     for (size_t i = 0; worker->ready && i < batch; i++)
         worker->vectors[i].row = (int8_t *)worker->rows.data + i * row_size(arch);
     return worker->ready;
@@ -146,7 +147,8 @@ static bool serve_batch(struct predictor *predictor, const struct request *reque
         write_vector(arch, vectors[i], request->vectors + (first + i) * arch->dim);
     if (wants_classes_only(request) &&
         sieve_predict(&predictor->sieve, (const struct encoded *const *)vectors, count,
-                      worker->ranks.data, worker->candidates.data, request->predictions->classes + first))
+                      worker->ranks.data, worker->candidates.data,
+                      request->predictions->classes + first))
         return true;
     for (size_t i = 0; request->predictions && i < count; i += SCORING_BLOCK)
         predict_block(&predictor->memory, (const struct encoded *const *)vectors + i,

@@ -23,7 +23,8 @@ bool sieve_make(struct sieve *sieve, const struct associative_memory *memory, st
         snapshots[c].q = (struct encoded){.row = low, .upper = high + c * dim};
         snapshot_take(&snapshots[c], memory, c, scratch);
         sieve->snapshots[c] = &snapshots[c];
-        sieve->distances[c] = snapshots[c].blur + snapshot_distance_to_class(&snapshots[c], memory, c);
+        sieve->distances[c] =
+            snapshots[c].blur + snapshot_distance_to_class(&snapshots[c], memory, c);
         sieve->totals[c] = direction_total(&memory->classes[c]);
     }
     return true;

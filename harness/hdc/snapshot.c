@@ -78,7 +78,7 @@ double snapshot_distance_to_class(const struct snapshot *snapshot,
 }
 
 struct distances snapshot_distances(const struct snapshot *a, const struct snapshot *b,
-                         const struct associative_memory *memory) {
+                                    const struct associative_memory *memory) {
     const int8_t *left[] = {a->q.row, a->q.upper}, *right[] = {b->q.row, b->q.upper};
     size_t dim = memory->arch.dim;
     int64_t dots[4];

@@ -54,7 +54,7 @@ struct distances {
 double snapshot_distance_to_class(const struct snapshot *snapshot,
                                   const struct associative_memory *memory, size_t c);
 struct distances snapshot_distances(const struct snapshot *a, const struct snapshot *b,
-                         const struct associative_memory *memory);
+                                    const struct associative_memory *memory);
 
 static inline bool have_one_plane(const struct encoded *const *samples, size_t count) {
     while (count > 0 && samples[count - 1]->planes == 1)

@@ -76,7 +76,8 @@ static void add_ablation(struct document *document, const struct run_task *task)
     document_header(document, "Without", "Validation", "Change (95% interval)", "Its share is",
                     NULL);
     for (const struct run_row *row = task->rows; row < task->rows + task->row_count; row++) {
-        if (strncmp(row->name, ABLATED, strlen(ABLATED)) != 0 || row == whole || !rows_comparable(whole, row))
+        if (strncmp(row->name, ABLATED, strlen(ABLATED)) != 0 || row == whole ||
+            !rows_comparable(whole, row))
             continue;
         bool used = strcmp(row_spec(row), row_spec(whole)) != 0;
         struct interval change =
@@ -93,7 +94,8 @@ static void add_ablation(struct document *document, const struct run_task *task)
     document_note(document,
                   "Each row sets keys of the winner back to the paper's behaviour, and tunes "
                   "nothing anew. After at most %.0f epochs, the winner's validation %s is %s: %s",
-                  real_at(row_result(whole), "epochs"), metric_title(task), spread_label(task, &whole->valid).text, row_spec(whole));
+                  real_at(row_result(whole), "epochs"), metric_title(task),
+                  spread_label(task, &whole->valid).text, row_spec(whole));
 }
 
 static void add_sizes(struct document *document, const struct run_task *task) {

@@ -6,8 +6,8 @@ typedef uint64_t distance_function(const uint64_t *a, const uint64_t *b, size_t 
 typedef void hdlab_majority(uint64_t *out, const uint64_t *const *rows, size_t count, size_t dim);
 typedef void bhv_majority(const uint64_t *const *rows, size_t count, uint64_t *out);
 
-void repeat_distance(distance_function *distance, uint64_t *out, const uint64_t *a, const uint64_t *b,
-               size_t times, size_t dim) {
+void repeat_distance(distance_function *distance, uint64_t *out, const uint64_t *a,
+                     const uint64_t *b, size_t times, size_t dim) {
     for (size_t i = 0; i < times; i++)
         out[i] = distance(a, b, dim);
 }

@@ -249,11 +249,41 @@ static void long_retraining_with_few_updates(void **state) {
     assert_true(updates > 0);
 }
 
+/* A search runs only one of the architectures that share a canonical form. */
+static void a_canonical_architecture_gives_the_same_similarities(void **state) {
+    (void)state;
+    struct random random = random_stream(5, 0);
+    size_t changed = 0;
+    for (size_t i = 0; i < cases(200); i++) {
+        struct corpus train =
+            make_corpus(&random, (struct recipe){12, 3, 5, 1, i % 2 ? 9 : 200, 60});
+        struct arch arch = any_arch(&random, 40);
+        struct arch forms[] = {arch, arch_canonical(&arch, i % 2 ? 9 : 200, train.count, 2)};
+        double similarities[2][3];
+        for (size_t f = 0; f < 2; f++) {
+            struct plain plain;
+            struct error error;
+            assert_ok(
+                plain_start(&plain, &(struct training){forms[f], i, 2, &train, {NULL}}, &error),
+                error);
+            plain_epoch(&plain);
+            plain_epoch(&plain);
+            plain_predict(&plain, train.tokens, corpus_length(&train, 0), similarities[f]);
+            plain_free(&plain);
+        }
+        assert_memory_equal(similarities[0], similarities[1], sizeof similarities[0]);
+        changed += memcmp(&forms[0], &forms[1], sizeof arch) != 0;
+        corpus_free(&train);
+    }
+    assert_true(changed > 100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_architecture_on_short_samples),
         cmocka_unit_test(samples_around_the_lengths_that_overflow_a_byte),
         cmocka_unit_test(samples_that_overflow_16_bits),
+        cmocka_unit_test(a_canonical_architecture_gives_the_same_similarities),
         cmocka_unit_test(long_retraining_with_few_updates),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -109,6 +109,8 @@ void put_whole_run(const char *folder) {
     put(folder, "languages/extended/16", accuracy_result(16, 5));
     put(folder, "languages/extended-valid/16",
         without_test(accuracy_result(16, 10), json_pack("[f]", 0.99)));
+    put(folder, "languages/without-none/16",
+        without_test(accuracy_result(16, 10), json_pack("[f]", 0.99)));
     put(folder, "languages/without-margin/16",
         with_settings(without_test(accuracy_result(16, 60), json_pack("[f]", 0.94)), "dim=3000"));
     put(folder, "languages/without-average/16",

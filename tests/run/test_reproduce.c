@@ -27,7 +27,8 @@ static void the_sample_run_is_whole_and_replays(void **state) {
     assert_contains(run.out, "searches of 2 episodes; final training of 3 epochs");
     assert_contains(run.out, "sample-languages: final training");
     assert_string_equal(shell_ok("find 'my prefix' | sort"), installed);
-    shell_ok("cd hdlab-runs/sample; test -s tables.md && test -s tables.json && test -s report.html");
+    shell_ok(
+        "cd hdlab-runs/sample; test -s tables.md && test -s tables.json && test -s report.html");
 
     json_t *search = shell_json("cat hdlab-runs/sample/sample-molecules/autohdc/search.json");
     json_t *last = shell_json("cat hdlab-runs/sample/sample-molecules/autohdc/20.json");
@@ -53,8 +54,9 @@ static void the_extended_study_scores_only_committed_choices(void **state) {
     shell_ok("sed 's/dim=[0-9]*/dim=777/' choose/winners.tsv >" SHARE "/results/winners.tsv");
     shell_ok("%s --stage score -o score", extended);
     assert_true(reads_test_set("score"));
-    assert_contains(member_text(shell_json("cat score/sample-languages/extended/16.json"), "settings"),
-                    "dim=777,");
+    assert_contains(
+        member_text(shell_json("cat score/sample-languages/extended/16.json"), "settings"),
+        "dim=777,");
 }
 
 static void missing_data_ends_the_run_with_advice(void **state) {
@@ -73,11 +75,11 @@ static void missing_data_ends_the_run_with_advice(void **state) {
 static void bad_usage_is_refused(void **state) {
     (void)state;
     const char *const cases[][2] = {
-        {"--study ../x", "takes a name"},     {"--study other", "no study"},
-        {"--quick --sample", "not both"},     {"--episodes 0", "whole number"},
-        {"--epochs", "lacks its value"},      {"--stage choose", "--study extended"},
-        {"--memory much", "takes a size"},    {"--sample --only klingon", "sample-languages"},
-        {"--sample --isa mmx", "mmx"},        {"--sample --sshloginfile none", "no file none"}};
+        {"--study ../x", "takes a name"},  {"--study other", "no study"},
+        {"--quick --sample", "not both"},  {"--episodes 0", "whole number"},
+        {"--epochs", "lacks its value"},   {"--stage choose", "--study extended"},
+        {"--memory much", "takes a size"}, {"--sample --only klingon", "sample-languages"},
+        {"--sample --isa mmx", "mmx"},     {"--sample --sshloginfile none", "no file none"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct outcome refusal = shell(REPRODUCE "-o refused %s", cases[i][0]);
         assert_contains(refusal.err, cases[i][1]);

@@ -17,8 +17,9 @@ static void time_and_memory_agree_with_a_count_by_ticks(void **state) {
             int start = (int)random_below(&random, TICKS), time = 1 + (int)random_below(&random, 9);
             int bytes = 1 + (int)random_below(&random, 1000);
             json_array_append_new(json_object_get(batch, "jobs"),
-                                  json_pack("{so si si si}", "key", json_sprintf("%u", left), "started",
-                                            start, "seconds", time, "peak_bytes", bytes));
+                                  json_pack("{so si si si}", "key", json_sprintf("%u", left),
+                                            "started", start, "seconds", time, "peak_bytes",
+                                            bytes));
             for (int tick = start; tick < start + time; tick++)
                 bytes_at[tick] += bytes;
         }

@@ -45,19 +45,23 @@ static void the_card_tells_what_happened_and_not_where(void **state) {
         assert_string_not_equal(member_text(json_array_get(points, i), "value"), "not given");
     assert_string_equal(member_text(json_array_get(points, 1), "value"), "Université <X>");
     const char *data = shell_ok("cat 'my $data.csv'");
-    assert_contains(member_text(json_array_get(points, 4), "value"), digest_of(data, strlen(data)).hex);
+    assert_contains(member_text(json_array_get(points, 4), "value"),
+                    digest_of(data, strlen(data)).hex);
     assert_contains(member_text(json_array_get(points, 7), "value"), "GNU Parallel 20");
     assert_contains(member_text(json_array_get(points, 8), "value"), "--seed=3");
     const json_t *stage = json_array_get(json_object_get(card, "stages"), 0);
     assert_true(member_number(stage, "peak_bytes") > 1 << 20);
     assert_int_equal(shell("grep -F -e \"$PWD\" -e \"$ROOT\" -e 'my $data' -e \"\\\"$(uname -n)\" "
-                           "hdlab-runs/sweep/card.json").status, 1);
+                           "hdlab-runs/sweep/card.json")
+                         .status,
+                     1);
 }
 
 static void a_replay_is_identical_on_another_tier(void **state) {
     (void)state;
-    assert_string_equal(shell_ok("hdlab replay hdlab-runs/sweep --isa scalar --threads 1 -o again/"),
-                        "Identical: all 2 results, with the same code.\n");
+    assert_string_equal(
+        shell_ok("hdlab replay hdlab-runs/sweep --isa scalar --threads 1 -o again/"),
+        "Identical: all 2 results, with the same code.\n");
     assert_contains(shell_ok("hdlab card again --stages"), "scalar");
     assert_contains(shell("hdlab replay hdlab-runs/sweep -o again").err, "new folder");
 }
