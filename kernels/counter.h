@@ -13,10 +13,11 @@ struct source {
     const uint64_t *const *rows;
     size_t at, bytes; /* which part of each row */
     const uint8_t *other;
+    bool differences;
 };
 
 INLINE vec fetch(struct source source, size_t i) {
-    if (source.terms == 0 && source.bytes == 0)
+    if (source.differences)
         return bit_xor(load(source.table + i * VEC_BYTES), load(source.other + i * VEC_BYTES));
     if (source.terms == 0)
         return load_some((const char *)source.rows[i] + source.at, source.bytes);

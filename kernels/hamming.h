@@ -82,7 +82,8 @@ enum { HAMMING_TILE_A = 1, HAMMING_TILE_B = 1 };
 
 INLINE int64_t hamming_pair(const uint64_t *a, const uint64_t *b, size_t from, size_t to) {
     struct source differences = {.table = (const uint8_t *)a + from,
-                                 .other = (const uint8_t *)b + from};
+                                 .other = (const uint8_t *)b + from,
+                                 .differences = true};
     size_t vectors = (to - from) / VEC_BYTES;
     vec planes[3], lanes = zeros();
     for (size_t i = count_odd_ones(planes, differences, vectors, 1); i < vectors; i += 8) {

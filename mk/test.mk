@@ -12,7 +12,8 @@ $(BUILD)/tests/helpers.a: $(call objects,$(TEST_HELPERS))
 	@$(AR) qcs $@ $^
 
 $(TEST_PROGRAMS): %: %.o $(BUILD)/tests/helpers.a $(HARNESS)
-	@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(TEST_LIBS) $(CLI_LIBS) $(LIBS)
+	@$(LINK) -o $@ $(filter %.o,$^) $(filter-out $(HARNESS),$(filter %.a,$^)) $(HARNESS) \
+	    $(TEST_LIBS) $(CLI_LIBS) $(LIBS)
 
 # Programs named test_slow_NAME build the project over again, and are left to `make test-slow`.
 # ONLY="data/ hdc/test_model" keeps the programs whose names begin so.

@@ -150,7 +150,7 @@ static char *take_text(struct reader *reader, struct error *error) {
     size_t length = take_number(reader, 4);
     const uint8_t *at = take_bytes(reader, length);
     if (!at || !is_printable(at, length)) {
-        error_set(error, "a text in it is cut short, or is not printable UTF-8");
+        error_set(error, "a label or other text in it is cut short, or is not printable UTF-8");
         return NULL;
     }
     char *text = allocate(length + 1, 1, error);

@@ -55,7 +55,7 @@ static uint64_t colour_after(const struct small_graph *g, const uint64_t *colour
     uint64_t around = 0;
     for (size_t w = 0; w < g->size; w++)
         around += g->edges[u][w] ? random_mix(colours[w] + 1) : 0;
-    return random_mix(random_mix(colours[u] + 2) ^ around);
+    return random_mix(random_mix(~colours[u]) ^ around);
 }
 
 static double subtree_kernel(const struct small_graph *const *pair, unsigned rounds) {

@@ -89,8 +89,8 @@ static void epochs_are_chosen_by_the_mean_validation_curve(void **state) {
 
 static void the_summary_stands_without_the_run(void **state) {
     (void)state;
-    assert_string_equal(shell_ok("hdlab tables run -o kept"),
-                        shell_ok("hdlab tables kept -o again"));
+    const char *printed = shell_ok("hdlab tables run -o kept");
+    assert_string_equal(shell_ok("hdlab tables kept -o again"), printed);
     shell_ok("diff -r kept again");
     const json_t *summary = shell_json("cat kept/tables.json");
     assert_near(real_at(summary, "scores.languages.autohdc.held_out.mean"), 0.988, 1e-9);
