@@ -9,9 +9,10 @@ LINT_WORKFLOWS = $(filter .github/workflows/%,$(FILES))
 LINTERS := $(TOOLS)/linters/bin
 ACTIONLINT ?= $(TOOLS)/actionlint/bin/actionlint
 
-# kernels/tier.c is a different program for each tier.
-TIDY_TARGETS = $(addprefix tidy/,$(filter-out kernels/tier.c %.h,$(LINT_C))) \
-    $(if $(filter kernels/tier.c kernels/%.h,$(LINT_C)),$(addprefix tidy-tier/,$(NATIVE_TIERS)))
+# These are a different program for each tier.
+TIERED := kernels/tier.c harness/bench/ceiling_loops.c
+TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(TIERED) %.h,$(LINT_C))) \
+    $(if $(filter $(TIERED) kernels/%.h,$(LINT_C)),$(addprefix tidy-tier/,$(NATIVE_TIERS)))
 TIDY_FLAGS = $(INCLUDES) -Itests $(CPPFLAGS) $(OPENMP) -Wall -Wextra -Wshadow -Wno-psabi \
     -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=30000
 GENERATED_HEADERS = $(addprefix $(BUILD)/generated/,commands.inc build_facts.h code_digest.h)
@@ -29,7 +30,7 @@ tidy/%: $(GENERATED_HEADERS)
 	@clang-tidy --quiet $* -- $(TIDY_FLAGS) -std=$(if $(filter %.c,$*),c11,c++17)
 
 tidy-tier/%: FORCE
-	@clang-tidy --quiet kernels/tier.c -- $(TIDY_FLAGS) -std=c11 $(ISA_FLAGS_$*) -DTIER=$* -DTIER_IS_$*
+	@clang-tidy --quiet $(TIERED) -- $(TIDY_FLAGS) -std=c11 $(ISA_FLAGS_$*) -DTIER=$* -DTIER_IS_$*
 
 lint-shell:
 	@shellcheck --external-sources --source-path=SCRIPTDIR $(LINT_SHELL)

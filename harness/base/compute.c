@@ -24,7 +24,7 @@ static double read_limit(const char *group, const char *name) {
     char *rest = fgets(line, sizeof line, file);
     fclose(file);
     double limit = rest ? strtod(line, &rest) : 0;
-    if (limit <= 0)
+    if (!rest || limit <= 0)
         return INFINITY;
     double period = strtod(rest, NULL);
     return period > 0 ? limit / period : limit;

@@ -171,11 +171,11 @@ static char *time_all(struct suite *suite, const struct suite_settings *settings
 
 static json_t *describe_data(const struct suite_settings *settings) {
     const struct split *data = settings->data;
-    return json_pack(
-        "{sb sI sI sI sI}", "made_up", settings->made_up_data, "train",
-        (json_int_t)data->train.count, "valid", (json_int_t)data->valid.count, "classes",
-        (json_int_t)data->train.class_count, "tokens",
-        (json_int_t)(corpus_token_count(&data->train) + corpus_token_count(&data->valid)));
+    return json_pack("{sb sI sI sI sI}", "made_up", settings->made_up_data, "train",
+                     (json_int_t)data->train.count, "valid", (json_int_t)data->valid.count,
+                     "classes", (json_int_t)data->train.class_count, "tokens",
+                     (json_int_t)corpus_token_count(&data->train) +
+                         (json_int_t)corpus_token_count(&data->valid));
 }
 
 json_t *suite_run(struct plan *plan, const struct suite_settings *settings, bool *mismatch,

@@ -219,24 +219,24 @@ bool item_memory_prepare(struct item_memory *items, const struct corpus *samples
 
 void item_memory_index(const struct item_memory *items, uint32_t *restrict offsets,
                        const uint32_t *tokens, size_t length, size_t count) {
-    uint32_t symbols[GRAM_RUN_MAX + MAX_GRAM], neutral[GRAM_RUN_MAX];
+    uint32_t symbols[GRAM_RUN_MAX + MAX_GRAM] = {0}, neutral = items->symbols - 1;
     uint32_t gram = items->arch.gram, skipped = gram - (uint32_t)length;
     for (size_t i = 0; i < count + length - 1; i++)
-        symbols[i] = symbol_of(items, tokens[i]);
-    for (size_t g = 0; skipped && g < count; g++)
-        neutral[g] = items->symbols - 1;
+        symbols[skipped + i] = symbol_of(items, tokens[i]);
 
     size_t terms = items->table.terms;
     for (uint32_t place = 0; place < gram; place++, offsets++) {
-        const uint32_t *first = place < skipped ? neutral : symbols + (place - skipped);
+        const uint32_t *at = symbols + place;
         if (!items->paired || (gram - place) % 2) {
             for (size_t g = 0; g < count; g++)
-                offsets[g * terms] = single_row(items, place, first[g]) * COLUMN_BYTES;
+                offsets[g * terms] =
+                    single_row(items, place, place < skipped ? neutral : at[g]) * COLUMN_BYTES;
             continue;
         }
-        const uint32_t *second = place + 1 < skipped ? neutral : symbols + (place + 1 - skipped);
         for (size_t g = 0; g < count; g++)
-            offsets[g * terms] = pair_row(items, place, first[g], second[g]) * COLUMN_BYTES;
+            offsets[g * terms] = pair_row(items, place, place < skipped ? neutral : at[g],
+                                          place + 1 < skipped ? neutral : at[g + 1]) *
+                                 COLUMN_BYTES;
         place++;
     }
 }

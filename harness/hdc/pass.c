@@ -56,7 +56,7 @@ static size_t list_doubts(struct walk *walk, size_t visit) {
 static void change_class(struct walk *walk, uint32_t c, const struct encoded *x, int sign) {
     struct pass *pass = walk->pass;
     associative_memory_update(pass->memory, c, x, sign);
-    if (may_skip(pass))
+    if (pass->ledger)
         drift_follow(pass->ledger->drift, c);
     size_t at = 0;
     while (at < walk->changed_count && walk->changed[at] != c)

@@ -4,6 +4,7 @@
 #include "hdc/encoded.h"
 #include "hdc/item_memory.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -32,6 +33,7 @@ static const int8_t *item(const struct plain *plain, uint32_t token) {
 static void count_gram(const struct plain *plain, const uint32_t *tokens, size_t n,
                        int64_t *counts) {
     const struct arch *arch = &plain->training.arch;
+    assert(arch->dim > 0);
     const int8_t *items[MAX_GRAM];
     size_t rotations[MAX_GRAM];
     for (size_t i = 0; i < n; i++) {

@@ -143,6 +143,7 @@ wide exact_product(const struct associative_memory *memory, const struct encoded
     struct rows rows;
     const struct class_vector *vector = &memory->classes[c];
     wide product[1][GROUP];
+    product[0][0] = 0;
     list_rows(&rows, &x, 1, memory->arch.dim);
     multiply(memory, &rows, &vector, 1, product);
     return product[0][0];

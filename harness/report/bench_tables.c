@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <assert.h>
 #include <string.h>
 
 const char *const working_set_names[4] = {"L1", "L2", "L3", "memory"};
@@ -80,6 +81,7 @@ const struct measurement *record_sibling(const struct record *record,
                                          const char *variant, const char *placement) {
     variant = variant ? variant : model->variant;
     placement = placement ? placement : model->placement;
+    assert(placement);
     bool placed = !equal(placement, "core");
     return record_find(record, "%s/%s/%.0f%s%s%s%s", model->kernel, tier ? tier : model->tier,
                        model->dim, *variant ? "/" : "", variant, placed ? "/" : "",

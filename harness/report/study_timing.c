@@ -41,7 +41,7 @@ static void add_job_table(struct document *document, const struct run *run) {
 /* The trials that no faster one matches, fastest first. */
 static void add_frontier(struct document *document, const struct run_row *row, int colour) {
     const json_t *trials = row ? value_at(row->search, "timing.trials") : NULL;
-    if (!json_array_size(trials))
+    if (!row || !json_array_size(trials))
         return;
     document_series(document, row_title(row->name), PLOT_LINES_POINTS, colour);
     for (double reached = -INFINITY;;) {

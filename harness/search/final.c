@@ -36,12 +36,13 @@ static void choose(struct choice *choice, const struct final *final, size_t epoc
                    const double *scores) {
     const struct scorer *scorer = &final->scorers[final->split->test.count ? TEST : VALID];
     struct outcome_scores *outcome = &choice->outcome;
+    size_t count = result_scored_part(final->split)->count;
     choice->epoch = epoch;
     outcome->valid = scores[VALID];
     outcome->test = scores[TEST];
-    memcpy(outcome->classes, scorer->classes, scorer->set->count * sizeof(uint32_t));
+    memcpy(outcome->classes, scorer->classes, count * sizeof(uint32_t));
     if (outcome->scores)
-        memcpy(outcome->scores, scorer->scores, scorer->set->count * sizeof(double));
+        memcpy(outcome->scores, scorer->scores, count * sizeof(double));
 }
 
 static bool score_epoch(struct final *final, size_t epoch, struct error *error) {

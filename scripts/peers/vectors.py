@@ -59,7 +59,7 @@ def against_best(
 def dot_products(hdlab: Hdlab) -> Row:
     a, b = random_rows(512, DIM, np.int8), random_rows(21, DIM, np.int8)
     ours, theirs = np.zeros((512, 21), np.int64), np.zeros((512, 21), np.int32)
-    calls = {
+    calls: dict[str, Callable[[], object]] = {
         "hdlab": all_pairs(hdlab.library.hdlab_dot_i8_many, ours, a, b),
         "NumKong": partial(numkong.dots_packed, a, numkong.dots_pack(b, dtype="i8"), out=theirs),
     }
@@ -71,7 +71,7 @@ def dot_products(hdlab: Hdlab) -> Row:
 def hamming_many(hdlab: Hdlab, count: int) -> Row:
     a, b = random_rows(512, DIM // 8), random_rows(count, DIM // 8)
     ours, kong, meta = (np.zeros((512, count), kind) for kind in (np.int64, np.uint32, np.int32))
-    calls = {
+    calls: dict[str, Callable[[], object]] = {
         "hdlab": all_pairs(hdlab.library.hdlab_hamming_many, ours, a, b),
         "NumKong": partial(numkong.hammings_packed, a, numkong.hammings_pack(b), out=kong),
         "FAISS": faiss_pairs(meta, a, b),
@@ -103,7 +103,7 @@ def hamming_pairs(hdlab: Hdlab, loops: ctypes.CDLL) -> Row:
     ours, kong = np.zeros(pairs, np.uint64), np.zeros(pairs, np.float64)
     meta = np.zeros(pairs, np.int32)
     operands = (address(ours), address(a), address(b), c_size_t(pairs), c_size_t(DIM))
-    calls = {
+    calls: dict[str, Callable[[], object]] = {
         "hdlab": partial(loops.repeat_distance, hdlab.library.hdlab_hamming, *operands),
         "NumKong": partial(numkong.hamming, repeated(a), repeated(b), "uint1", out=kong),
         "FAISS": faiss_pairs(meta, queries, scanned),

@@ -138,9 +138,11 @@ static void compare_model(struct trainer *trainer, struct plain *plain, struct c
             break;
     }
     free(sifted);
-    for (size_t i = 0; i < classes * dim; i++)
-        assert_same(model.resultants[i], plain->resultants[i / dim].elements[i % dim], "R",
-                    training);
+    for (size_t c = 0; c < classes; c++) {
+        for (size_t d = 0; d < dim; d++)
+            assert_same(model.resultants[c * dim + d], plain->resultants[c].elements[d], "R",
+                        training);
+    }
     predictor_free(predictor);
     model_free(&model);
     free(out.classes);
