@@ -6,7 +6,6 @@
 typedef simde_int8x16_t vec;
 #define U8(a) simde_vreinterpretq_u8_s8(a)
 #define S16(a) simde_vreinterpretq_s16_s8(a)
-#define U16(a) simde_vreinterpretq_u16_s8(a)
 #define S32(a) simde_vreinterpretq_s32_s8(a)
 #define U32(a) simde_vreinterpretq_u32_s8(a)
 #define S64(a) simde_vreinterpretq_s64_s8(a)
@@ -90,17 +89,17 @@ INLINE sums32 dot8(sums32 sums, vec left, vec right) {
 /* Counting bytes is cheap here, so an adder would only add work. A step adds at most 32 to a 16-bit
  * lane, which HAMMING_PART allows for. */
 struct distance {
-    vec counts;
+    simde_uint16x8_t counts;
 };
 
 INLINE struct distance distance_step(struct distance so_far, vec a0, vec b0, vec a1, vec b1) {
     simde_uint8x16_t both =
         simde_vaddq_u8(simde_vcntq_u8(U8(bit_xor(a0, b0))), simde_vcntq_u8(U8(bit_xor(a1, b1))));
-    return (struct distance){FROM(u16, simde_vpadalq_u8(U16(so_far.counts), both))};
+    return (struct distance){simde_vpadalq_u8(so_far.counts, both)};
 }
 
 INLINE vec distance_lanes(struct distance distance) {
-    return add_pairs32(FROM(u32, simde_vpaddlq_u16(U16(distance.counts))));
+    return add_pairs32(FROM(u32, simde_vpaddlq_u16(distance.counts)));
 }
 
 INLINE vec pick_if_negative(vec test, vec yes, vec no) {
