@@ -11,6 +11,8 @@ enum {
     COLUMN_WORDS = COLUMN_BYTES / 8,
     /* Beyond this, a column of pairs misses the cache by more than it saves in loads. */
     MAX_PAIRED_SYMBOLS = 64,
+    /* And beyond this, all the columns together miss the last cache. */
+    MAX_PAIRED_BYTES = 16 << 20,
     /* Making a row costs about as much as using it this many times. */
     USES_TO_REPAY = 16,
 };
@@ -65,7 +67,9 @@ static uint64_t *row_at(const struct item_memory *items, size_t column, uint32_t
 }
 
 static bool may_pair(const struct item_memory *items) {
-    return items->arch.gram > 1 && items->symbols <= MAX_PAIRED_SYMBOLS;
+    return items->arch.gram > 1 && items->symbols <= MAX_PAIRED_SYMBOLS &&
+           pair_row(items, items->arch.gram, 0, 0) * plane_size(items->arch.dim) / 8 <=
+               MAX_PAIRED_BYTES;
 }
 
 static void make_constant_rows(struct item_memory *items) {
