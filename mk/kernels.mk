@@ -20,11 +20,12 @@ $(NATIVE_TIERS:%=$(BUILD)/kernels/tier_%.o): $(BUILD)/kernels/tier_%.o: kernels/
 	@$(COMPILE) $(ISA_FLAGS_$*) -DTIER=$* -DTIER_IS_$* -c -o $@ $<
 
 # For the tests: every tier through SIMDe's portable code, as portable_TIER_kernels.
+# It adds lanes as signed numbers, and counts on their wrapping.
 PORTABLE_OBJECTS := $(addprefix $(BUILD)/kernels/portable_,$(addsuffix .o,$(X86_TIERS) $(ARM_TIERS)))
 $(PORTABLE_OBJECTS): $(BUILD)/kernels/portable_%.o: kernels/tier.c $(BUILD)/generated/flags
 	@mkdir -p $(@D)
 	@echo "CC $< (portable $*)"
-	@$(COMPILE) -O1 -g0 -DSIMDE_NO_NATIVE -DSIMDE_NO_INLINE -DTIER=portable_$* -DTIER_IS_$* -c -o $@ $<
+	@$(COMPILE) -O1 -g0 -fwrapv -DSIMDE_NO_NATIVE -DSIMDE_NO_INLINE -DTIER=portable_$* -DTIER_IS_$* -c -o $@ $<
 
 $(BUILD)/tests/kernels/test_portable $(BUILD)/tests/graph/test_gram: $(PORTABLE_OBJECTS)
 

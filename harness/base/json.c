@@ -34,7 +34,7 @@ double real_or_nan(const json_t *value) {
     return json_is_number(value) ? json_number_value(value) : NAN;
 }
 
-json_t *object_read(const char *path, struct error *error) {
+json_t *value_read(const char *path, struct error *error) {
     size_t size;
     char *text = file_read(path, &size, error);
     if (!text)
@@ -42,12 +42,16 @@ json_t *object_read(const char *path, struct error *error) {
     json_error_t cause;
     json_t *value = json_loadb(text, size, 0, &cause);
     free(text);
-    if (json_is_object(value))
-        return value;
-    if (value)
-        error_set(error, "%s: not a JSON object", path);
-    else
+    if (!value)
         error_set(error, "%s:%d: not valid JSON: %s", path, cause.line, cause.text);
+    return value;
+}
+
+json_t *object_read(const char *path, struct error *error) {
+    json_t *value = value_read(path, error);
+    if (!value || json_is_object(value))
+        return value;
+    error_set(error, "%s: not a JSON object", path);
     json_decref(value);
     return NULL;
 }

@@ -17,7 +17,8 @@ json_t *real_or_null(double value);
 /* The number, or NAN for anything else. */
 double real_or_nan(const json_t *value);
 
-/* Reads a file that must hold a JSON object. Returns a new reference. */
+/* Read a file that holds JSON, and one that must hold an object. They return new references. */
+json_t *value_read(const char *path, struct error *error);
 json_t *object_read(const char *path, struct error *error);
 
 /* Writes a value atomically, with the flags of json_dumpf(). */

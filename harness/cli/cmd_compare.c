@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "base/memory.h"
 #include "cli/bench_options.h"
 #include "report/alternate.h"
@@ -15,22 +16,19 @@ struct request {
     bool builds, markdown, tier_given;
 };
 
-static json_t *finite_json(double value) {
-    return isfinite(value) ? json_real(value) : json_null();
-}
-
 static json_t *comparison_json(const struct comparison *comparison, double fail_above) {
     json_t *rows = json_array();
     for (size_t i = 0; i < comparison->count; i++) {
         const struct difference *d = &comparison->differences[i];
         json_array_append_new(
-            rows, json_pack("{ss ss sI sf sf so so so sf ss sb sb}", "name", d->before->name,
-                            "other_name", d->after->name, "record", (json_int_t)d->record,
-                            "baseline_ns", measurement_nanoseconds(d->before), "other_ns",
-                            measurement_nanoseconds(d->after), "ratio", finite_json(d->ratio.value),
-                            "low", finite_json(d->ratio.low), "high", finite_json(d->ratio.high),
-                            "p", d->ratio.p, "verdict", verdict_names[d->verdict], "testable",
-                            d->testable, "regression", difference_exceeds(d, fail_above)));
+            rows,
+            json_pack("{ss ss sI sf sf so so so sf ss sb sb}", "name", d->before->name,
+                      "other_name", d->after->name, "record", (json_int_t)d->record, "baseline_ns",
+                      measurement_nanoseconds(d->before), "other_ns",
+                      measurement_nanoseconds(d->after), "ratio", real_or_null(d->ratio.value),
+                      "low", real_or_null(d->ratio.low), "high", real_or_null(d->ratio.high), "p",
+                      d->ratio.p, "verdict", verdict_names[d->verdict], "testable", d->testable,
+                      "regression", difference_exceeds(d, fail_above)));
     }
     return json_pack("{so sI}", "benchmarks", rows, "unmatched", (json_int_t)comparison->unmatched);
 }

@@ -72,7 +72,7 @@ static int withdraw(struct request *request) {
 static int best(struct request *request) {
     char path[256];
     while (scanf("%255s", path) == 1) {
-        json_t *search = area_read(path, &request->error);
+        json_t *search = value_read(path, &request->error);
         if (!search)
             return EXIT_BAD_INPUT;
         const json_t *winner = json_object_get(search, "best");

@@ -1,5 +1,7 @@
 #include "graph/cv_record.h"
 
+#include "base/json.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <math.h>
@@ -142,10 +144,9 @@ static bool adopt_outcome(struct merger *merger, json_t *outcome, struct error *
 }
 
 static bool merge_file(struct merger *merger, const char *path, struct error *error) {
-    json_error_t problem;
-    json_t *part = json_load_file(path, 0, &problem);
+    json_t *part = object_read(path, error);
     if (!part)
-        return FAIL(error, "%s, line %d: %s", path, problem.line, problem.text);
+        return false;
     json_t *outcomes = json_incref(json_object_get(part, "outcomes"));
     bool ok = adopt_plan(merger, part, error);
     for (size_t i = 0; ok && i < json_array_size(outcomes); i++)

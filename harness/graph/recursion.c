@@ -1,8 +1,9 @@
 #include "graph/recursion.h"
 
+#include "base/elementary.h"
 #include "graph/exact.h"
-#include "graph/power.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { MAX_PLANES = 2 * WALK_TILE };

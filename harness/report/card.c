@@ -199,7 +199,7 @@ json_t *card_load(const char *path, struct error *error) {
     struct stat status;
     bool folder = stat(path, &status) == 0 && S_ISDIR(status.st_mode);
     char *file = format_string(error, "%s%s", path, folder ? "/card.json" : "");
-    json_t *card = file ? area_read(file, error) : NULL;
+    json_t *card = file ? value_read(file, error) : NULL;
     bool ok = card != NULL;
     if (ok && strcmp(member_text(card, "format"), card_format) != 0)
         ok = FAIL(error, "%s is not the card of a run", file);

@@ -34,19 +34,6 @@ struct area_path area_result(const char *key) {
     return path_of("results", key, ".json");
 }
 
-json_t *area_read(const char *path, struct error *error) {
-    size_t size;
-    char *text = file_read(path, &size, error);
-    if (!text)
-        return NULL;
-    json_error_t problem;
-    json_t *value = json_loadb(text, size, 0, &problem);
-    if (!value)
-        error_set(error, "%s:%d: not JSON: %s", path, problem.line, problem.text);
-    free(text);
-    return value;
-}
-
 bool area_write(const char *path, const json_t *value, struct error *error) {
     struct output output;
     if (!tree_make_parents(path, error) || !output_open(&output, path, error))
@@ -65,7 +52,7 @@ bool result_is_whole(const json_t *result) {
 
 json_t *area_load_result(const char *key) {
     struct error ignored;
-    json_t *result = area_read(area_result(key).text, &ignored);
+    json_t *result = value_read(area_result(key).text, &ignored);
     if (result_is_whole(result) && strcmp(member_text(result, "key"), key) == 0)
         return result;
     json_decref(result);

@@ -12,7 +12,7 @@
 #define HDLAB_RUN_AREA_H
 
 #include "base/digest.h"
-#include "base/error.h"
+#include "base/json.h"
 
 #include <jansson.h>
 
@@ -28,7 +28,6 @@ struct area_path area_input(const char *digest);
 struct area_path area_private(const char *key);
 struct area_path area_result(const char *key);
 
-json_t *area_read(const char *path, struct error *error);
 bool area_write(const char *path, const json_t *value, struct error *error);
 
 /* Is this a finished job's result, with its output as the job wrote it? */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 static json_t *outputs_by_key(struct error *error) {
-    json_t *batch = area_read("batch.json", error), *entry;
+    json_t *batch = value_read("batch.json", error), *entry;
     if (!batch)
         return NULL;
     json_t *outputs = json_object();

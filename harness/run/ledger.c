@@ -15,7 +15,7 @@ json_t *ledger_read(const char *area, struct error *error) {
     char *path = format_string(error, "%s/%s", area, ledger_name);
     json_t *ledger = NULL;
     if (path)
-        ledger = access(path, F_OK) == 0 ? area_read(path, error) : json_array();
+        ledger = access(path, F_OK) == 0 ? value_read(path, error) : json_array();
     free(path);
     return ledger;
 }
@@ -82,7 +82,7 @@ static bool publish(json_t *batch, json_t *ledger, const char *stage, struct err
 }
 
 bool jobs_publish(const char *stage, struct error *error) {
-    json_t *batch = area_read("batch.json", error);
+    json_t *batch = value_read("batch.json", error);
     json_t *ledger = batch ? ledger_read(".", error) : NULL;
     bool ok = ledger && publish(batch, ledger, stage, error);
     json_decref(batch);

@@ -165,7 +165,7 @@ static void print_entry(FILE *stream, const json_t *entry) {
 }
 
 bool jobs_print_pending(FILE *stream, struct error *error) {
-    json_t *batch = area_read("batch.json", error), *entry;
+    json_t *batch = value_read("batch.json", error), *entry;
     if (!batch)
         return false;
     json_t *seen = json_object();

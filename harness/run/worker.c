@@ -177,7 +177,7 @@ static json_t *produce_once(const char *key, const json_t *job, const struct sha
 
 json_t *jobs_run(const char *key, const struct share *share) {
     struct error error;
-    json_t *job = area_read(area_job(key).text, &error), *result = NULL;
+    json_t *job = value_read(area_job(key).text, &error), *result = NULL;
     if (job && strcmp(member_text(job, "source"), source_digest) != 0)
         error_set(&error, "hdlab was rebuilt from other code while the run was under way");
     else if (job)

@@ -1,9 +1,9 @@
 #include "search/bayes.h"
 
+#include "base/elementary.h"
 #include "base/memory.h"
 #include "data/classes.h"
 #include "data/metrics.h"
-#include "search/elementary.h"
 #include "search/grams.h"
 #include "search/result.h"
 

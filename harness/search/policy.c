@@ -1,7 +1,7 @@
 #include "search/policy.h"
 
+#include "base/elementary.h"
 #include "base/memory.h"
-#include "search/elementary.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "search/landscape.h"
 
-#include "search/elementary.h"
+#include "base/elementary.h"
 
 #include <assert.h>
 #include <math.h>

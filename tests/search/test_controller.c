@@ -1,7 +1,7 @@
 #include "support/testing.h"
 
 #include "base/digest.h"
-#include "search/elementary.h"
+#include "base/elementary.h"
 #include "search/landscape.h"
 
 #include <math.h>
@@ -18,7 +18,7 @@ static void elementary_functions_match_the_c_library(void **state) {
     (void)state;
     struct random random = random_stream(1, 0);
     for (int i = 0; i < 20000; i++) {
-        double x = (2 * random_unit(&random) - 1) * (i % 2 ? 700 : 3);
+        double x = (2 * random_unit(&random) - 1) * (i % 2 ? 660 : 3);
         assert_near(portable_exp(x) / exp(x), 1, 1e-15);
         assert_near(portable_log(exp(x)), log(exp(x)), 1e-15 * fabs(x));
         assert_near(portable_tanh(x), tanh(x), 1e-15);

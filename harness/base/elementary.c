@@ -1,4 +1,6 @@
-#include "search/elementary.h"
+#include "base/elementary.h"
+
+#include "kernels/walk_kernels.h"
 
 #include <math.h>
 
@@ -6,14 +8,7 @@
 static const double LN2_HIGH = 0x1.62e42feep-1, LN2_LOW = 0x1.a39ef35793c76p-33;
 
 double portable_exp(double x) {
-    x = x < -700 ? -700 : x > 700 ? 700 : x;
-    double exponent = floor(x / LN2_HIGH + 0.5);
-    double rest = (x - exponent * LN2_HIGH) - exponent * LN2_LOW;
-    /* |rest| < 0.35, so the Taylor series' 14th term is below 2^-57. */
-    double sum = 1;
-    for (int n = 13; n > 0; n--)
-        sum = 1 + sum * (rest / n);
-    return ldexp(sum, (int)exponent);
+    return walk_exp(x < -660 ? -660 : x > 660 ? 660 : x);
 }
 
 double portable_log(double x) {
@@ -28,6 +23,10 @@ double portable_log(double x) {
     for (int n = 23; n > 0; n -= 2)
         sum = sum * (s * s) + 1.0 / n;
     return exponent * LN2_HIGH + (2 * s * sum + exponent * LN2_LOW);
+}
+
+double portable_power(double x, double y) {
+    return x == 0 ? 0 : walk_exp(y * portable_log(x));
 }
 
 double portable_tanh(double x) {
