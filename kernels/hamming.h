@@ -30,8 +30,7 @@ INLINE void hamming_step(struct distance distances[][HAMMING_TILE_B], const char
 INLINE void hamming_lanes(vec lanes[][HAMMING_TILE_B], const uint64_t *const *a_rows,
                           size_t a_count, const uint64_t *const *b_rows, size_t b_count,
                           size_t from, size_t to) {
-    /* One pair has no other work to hide its counter's latency behind, so it keeps two. */
-    size_t second = a_count * b_count == 1, step = HAMMING_STEP;
+    size_t step = HAMMING_STEP;
     struct distance distances[HAMMING_TILE_A][HAMMING_TILE_B];
     const char *a[HAMMING_TILE_A], *b[HAMMING_TILE_B];
     UNROLLED
@@ -39,24 +38,22 @@ INLINE void hamming_lanes(vec lanes[][HAMMING_TILE_B], const uint64_t *const *a_
         size_t i = pair / b_count, j = pair % b_count;
         a[i] = (const char *)a_rows[i];
         b[j] = (const char *)b_rows[j];
-        distances[i][j] = distances[i + second][j] = (struct distance){0};
+        distances[i][j] = (struct distance){0};
     }
     for (; from + 2 * step <= to; from += 2 * step) {
         hamming_step(distances, a, a_count, b, b_count, from, step);
-        hamming_step(distances + second, a, a_count, b, b_count, from + step, step);
+        hamming_step(distances, a, a_count, b, b_count, from + step, step);
     }
     if (from + step <= to) {
         hamming_step(distances, a, a_count, b, b_count, from, step);
         from += step;
     }
     if (from < to)
-        hamming_step(distances + second, a, a_count, b, b_count, from, to - from);
+        hamming_step(distances, a, a_count, b, b_count, from, to - from);
     UNROLLED
     for (size_t pair = 0; pair < a_count * b_count; pair++)
         lanes[pair / b_count][pair % b_count] =
             distance_lanes(distances[pair / b_count][pair % b_count]);
-    if (second)
-        lanes[0][0] = add64(lanes[0][0], distance_lanes(distances[1][0]));
 }
 
 INLINE int64_t hamming_pair(const uint64_t *a, const uint64_t *b, size_t from, size_t to) {

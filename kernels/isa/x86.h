@@ -74,24 +74,20 @@ INLINE vec dot8_ones(void) { return splat16(1); }
 #ifdef TIER_IS_avx512
 #define HAS_POPCOUNT
 
-/* A running Hamming distance. Two vectors of differences go through a carry-save adder, so only
- * their carry needs counting. */
+/* A running Hamming distance. A carry-save adder would save one operation in six here, but needs
+ * register copies that cost more. */
 typedef uint64_t sums64 __attribute__((vector_size(VEC_BYTES)));
 struct distance {
-    vec ones;
-    sums64 twos;
+    sums64 counts;
 };
 
-/* There is a carry when either difference takes a bit from 1 to 0. */
 INLINE struct distance distance_step(struct distance so_far, vec a0, vec b0, vec a1, vec b1) {
-    vec between = X86(ternarylogic_epi64)(so_far.ones, a0, b0, 0x96);
-    vec ones = X86(ternarylogic_epi64)(between, a1, b1, 0x96);
-    vec carry = X86(ternarylogic_epi64)(so_far.ones, between, ones, 0x74);
-    return (struct distance){ones, so_far.twos + (sums64)X86(popcnt_epi64)(carry)};
+    vec both = add64(X86(popcnt_epi64)(bit_xor(a0, b0)), X86(popcnt_epi64)(bit_xor(a1, b1)));
+    return (struct distance){so_far.counts + (sums64)both};
 }
 
 INLINE vec distance_lanes(struct distance distance) {
-    return add64((vec)(distance.twos + distance.twos), X86(popcnt_epi64)(distance.ones));
+    return (vec)distance.counts;
 }
 #else
 /* The number of set bits in each 64-bit lane. */

@@ -1,5 +1,6 @@
 """The default architecture in Torchhd. It is timed on a subset, and scaled to the whole."""
 
+import ctypes
 import subprocess
 import sys
 import time
@@ -121,7 +122,17 @@ def time_training(vectors: Any, subset: Sentences) -> tuple[Any, dict[str, float
     return model(vectors).numpy(), {name: times[name] / len(labels) for name in times}
 
 
+def keep_freed_memory() -> None:
+    """By default glibc returns each large temporary to the system, and Torchhd would spend half of
+    its time on page faults."""
+    if sys.platform == "linux":
+        trim_threshold, mmap_threshold = -1, -3
+        ctypes.CDLL(None).mallopt(trim_threshold, 2**31 - 1)
+        ctypes.CDLL(None).mallopt(mmap_threshold, 2**25)
+
+
 def measure(hdlab: Hdlab, sentences: Sentences, scratch: Path) -> Costs:
+    keep_freed_memory()
     torch.set_num_threads(1)
     torch.set_grad_enabled(False)
     subset = first_of_each(sentences.folder, SUBSET_OF_EACH_CLASS, scratch / "subset")

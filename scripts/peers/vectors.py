@@ -58,10 +58,10 @@ def against_best(
 
 def dot_products(hdlab: Hdlab) -> Row:
     a, b = random_rows(512, DIM, np.int8), random_rows(21, DIM, np.int8)
-    ours, theirs = np.zeros((512, 21), np.int64), np.zeros((512, 21), np.int32)
+    ours, theirs = np.zeros((512, 21), np.int64), numkong.zeros((512, 21), dtype="int32")
     calls: dict[str, Callable[[], object]] = {
         "hdlab": all_pairs(hdlab.library.hdlab_dot_i8_many, ours, a, b),
-        "NumKong": partial(numkong.dots_packed, a, numkong.dots_pack(b, dtype="i8"), out=theirs),
+        "NumKong": partial(numkong.dots_packed, a, numkong.dots_pack(b, dtype="int8"), out=theirs),
     }
     row = against_best("int8 dot products, 512 against 21, a pair", calls, ours.size, 2)
     require(ours.any() and np.array_equal(ours, theirs), "NumKong's dot products")
@@ -70,7 +70,8 @@ def dot_products(hdlab: Hdlab) -> Row:
 
 def hamming_many(hdlab: Hdlab, count: int) -> Row:
     a, b = random_rows(512, DIM // 8), random_rows(count, DIM // 8)
-    ours, kong, meta = (np.zeros((512, count), kind) for kind in (np.int64, np.uint32, np.int32))
+    ours, meta = (np.zeros((512, count), kind) for kind in (np.int64, np.int32))
+    kong = numkong.zeros((512, count), dtype="uint32")
     calls: dict[str, Callable[[], object]] = {
         "hdlab": all_pairs(hdlab.library.hdlab_hamming_many, ours, a, b),
         "NumKong": partial(numkong.hammings_packed, a, numkong.hammings_pack(b), out=kong),
