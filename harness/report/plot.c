@@ -47,7 +47,7 @@ static void write_frame(struct gnuplot *gnuplot, const struct plot *plot) {
     fprintf(script,
             "set terminal svg size %d,%d noenhanced font 'sans-serif,13' background '#ffffff'\n"
             "set border 3 lc '#566474'\nset tics nomirror out\nset grid ytics lt 1 lc '#e6ebf1'\n"
-            "set key below Left reverse samplen 2\n",
+            "set key below Left reverse samplen 2\nset pointintervalbox 0\n",
             plot->width ? plot->width : 720, plot->height ? plot->height : 420);
     if (plot->title) {
         fputs("set title", script);

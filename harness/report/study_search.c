@@ -85,7 +85,7 @@ static void add_strategy_table(struct document *document, const struct run_task 
     document_note(document,
                   "Rewards are validation scores, on equal budgets of episodes. The late "
                   "mean is of the last fifth, and shows whether the controller learns. "
-                  "Its lead in best reward, with Student's 95%% interval over the seeds, "
+                  "The controller's lead in best reward, with Student's 95%% interval over the seeds, "
                   "is %s: %s.",
                   gap_label(task, lead).text, lead_verdict(lead));
     document_finding(document,
