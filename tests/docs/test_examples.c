@@ -80,6 +80,7 @@ static void the_references_run(void **state) {
     run_examples("commands");
     run_examples("formats");
     run_examples("limits");
+    run_examples("walks");
 }
 
 static void the_api_page_runs(void **state) {
