@@ -19,11 +19,34 @@ INLINE void copy_few(char *to, const char *from, size_t bytes) {
     }
 }
 
-/* These touch `bytes` bytes, fewer than a vector's. The rest loads as zeros. */
+/* The first bytes % 8 bytes, as a little-endian word. */
+INLINE uint64_t load_few(const char *from, size_t bytes) {
+    uint64_t word = 0;
+    UNROLLED
+    for (int power = 2; power >= 0; power--) {
+        size_t size = (size_t)1 << power, at = bytes & (8 - 2 * size);
+        uint64_t piece = 0;
+        if (bytes & size)
+            memcpy(&piece, from + at, size);
+        word |= piece << 8 * at;
+    }
+    return word;
+}
+
+/* These touch `bytes` bytes, fewer than a vector's. The rest loads as zeros. The vector is built in
+ * registers: a wide load from a buffer would stall until the narrow stores to it had finished. */
 INLINE vec load_partial(const void *from, size_t bytes) {
-    char padded[VEC_BYTES] = {0};
-    copy_few(padded, from, bytes);
-    return load(padded);
+    typedef uint64_t words __attribute__((vector_size(VEC_BYTES)));
+    uint64_t few = load_few((const char *)from + bytes / 8 * 8, bytes);
+    words all = {0};
+    UNROLLED
+    for (size_t i = 0; i < VEC_BYTES / 8; i++) {
+        uint64_t word = i == bytes / 8 ? few : 0;
+        if (i < bytes / 8)
+            memcpy(&word, (const char *)from + 8 * i, sizeof word);
+        all[i] = word;
+    }
+    return (vec)all;
 }
 
 INLINE void store_partial(void *to, vec a, size_t bytes) {

@@ -5,7 +5,8 @@ X86_TIERS := avx2 avx512bw avx512
 ARM_TIERS := neon neondot
 NATIVE_TIERS := $(if $(filter x86_64,$(MACHINE)),$(X86_TIERS),$(if $(filter aarch64 arm64,$(MACHINE)),$(ARM_TIERS)))
 
-ISA_FLAGS_avx2 := -mavx2 -mpopcnt
+# On Zen 3 a short loop that straddles a 64-byte line can take two thirds longer.
+ISA_FLAGS_avx2 := -mavx2 -mpopcnt -falign-loops=64
 ISA_FLAGS_avx512bw := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mprefer-vector-width=512
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx512bw) -mavx512vpopcntdq -mavx512vnni
 ISA_FLAGS_neon :=
