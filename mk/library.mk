@@ -59,7 +59,7 @@ $(BUILD)/hdlab.pc: FORCE
 	    'Version: $(VERSION)' \
 	    'Cflags: -I$${includedir}' \
 	    'Libs: -L$${libdir} -lhdlab' \
-	    'Libs.private: $(filter-out -ljansson -lhwloc,$(LIBS)) $(OPENMP)')
+	    'Libs.private: $(filter-out -lhwloc -lnettle,$(LIBS)) $(OPENMP)')
 
 $(BUILD)/hdlab.1: $(BUILD)/hdlab scripts/man-page.sh
 	@echo "MAN $@"
