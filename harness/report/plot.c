@@ -47,7 +47,7 @@ static void write_frame(struct gnuplot *gnuplot, const struct plot *plot) {
     fprintf(script,
             "set terminal svg size %d,%d noenhanced font 'sans-serif,13' background '#ffffff'\n"
             "set border 3 lc '#566474'\nset tics nomirror out\nset grid ytics lt 1 lc '#e6ebf1'\n"
-            "set key below Left reverse samplen 2\nset pointintervalbox 0\n",
+            "set key below Left reverse samplen 2\n",
             plot->width ? plot->width : 720, plot->height ? plot->height : 420);
     if (plot->title) {
         fputs("set title", script);
@@ -100,8 +100,12 @@ static void write_clause(struct gnuplot *gnuplot, size_t index, const struct plo
             series->name ? "title" : "notitle");
     if (series->name)
         gnuplot_text(gnuplot, series->name);
+    /* gnuplot's error bars would blank out the point between them. */
     if (spread && whiskers)
-        fprintf(script, ", $s%zu using 1:2:3:4 with yerrorbars ps 0 lc '#333333' notitle", index);
+        fprintf(script,
+                ", $s%zu using 1:3:(0):($4-$3) with vectors heads size screen 0.005,90 fixed lc "
+                "'#333333' notitle",
+                index);
 }
 
 static void write_series(struct gnuplot *gnuplot, const struct plot *plot) {

@@ -54,7 +54,7 @@ const char *row_title(const char *name) {
         {"notation", "Notation rule"},
         {"walks", "Walk kernel"},
         {"extended", "Extended"},
-        {"extended-small", "Extended, small"},
+        {"extended-small", "Extended (small)"},
     };
     for (size_t i = 0; i < COUNT_OF(titles); i++) {
         if (!strcmp(name, titles[i][0]))

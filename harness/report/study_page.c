@@ -21,8 +21,7 @@ static void add_card(struct document *document, const json_t *card) {
     const json_t *stages = value_at(card, "stages"), *points = value_at(card, "points");
     document->section = "Time";
     document_block(document, "stages", "The run's stages");
-    document_header(document, "Stage", "Jobs", "Seconds", "Largest job, MiB", "Tier", "Placement",
-                    NULL);
+    document_header(document, "Stage", "Jobs", "Seconds", "Peak MiB", "Tier", "Placement", NULL);
     for (size_t i = 0; i < json_array_size(stages); i++) {
         const json_t *stage = json_array_get(stages, i);
         document_row(document, "%s", string_at(stage, "name"));

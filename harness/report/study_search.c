@@ -82,13 +82,12 @@ static void add_strategy_table(struct document *document, const struct run_task 
         return;
     struct spread spread = spread_of(leads, count);
     struct interval lead = mean_interval(&spread, CONFIDENCE);
-    document_note(
-        document,
-        "Rewards are validation scores, on equal budgets of episodes. The late "
-        "mean is of the last fifth, and shows whether the controller learns. "
-        "The controller's lead in best reward, with Student's 95%% interval over the seeds, "
-        "is %s: %s.",
-        gap_label(task, lead).text, lead_verdict(lead));
+    document_note(document,
+                  "Rewards are validation scores, on equal budgets of episodes. The late "
+                  "mean is of the last fifth, and shows whether the controller learns. "
+                  "The controller's lead in best reward%s is %s: %s.",
+                  count > 1 ? ", with Student's 95% interval over the seeds," : "",
+                  gap_label(task, lead).text, lead_verdict(lead));
     document_finding(document,
                      "%s: over %zu search seed%s, the controller's best reward leads random "
                      "search's by %s: %s.",
