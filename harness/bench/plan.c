@@ -8,7 +8,9 @@
 #include <string.h>
 
 /* Ten against ten is the least that the rank test can tell apart among a thousand benchmarks. */
-enum { REPETITIONS = 10, SLOW_REPETITIONS = 3 };
+/* A ceiling is the best of its repetitions. A shared cache's rate varies by a quarter, so with no
+ * more of them than a kernel has, the kernel could pass it by luck. */
+enum { REPETITIONS = 10, SLOW_REPETITIONS = 3, CEILING_REPETITIONS = 60 };
 
 static const char *const stage_names[STAGES] = {"encode",  "train", "epoch",
                                                 "predict", "trial", "plain_trial"};
@@ -102,7 +104,7 @@ static void offer(struct planner *planner, struct benchmark benchmark) {
     if (planner->request->repetitions)
         benchmark.repetitions = planner->request->repetitions;
     else if (planner->full || !benchmark.repetitions)
-        benchmark.repetitions = REPETITIONS;
+        benchmark.repetitions = is_ceiling(&benchmark) ? CEILING_REPETITIONS : REPETITIONS;
     if (planner->failed || !is_selected(planner, &benchmark))
         return;
     if (grow(&plan->benchmarks, &plan->capacity, plan->count + 1, sizeof benchmark, planner->error))
