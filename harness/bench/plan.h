@@ -39,6 +39,7 @@ struct benchmark {
 
     /* Filled in as it runs. */
     bool verified, unpinned;
+    size_t turns;   /* how often it has been prepared */
     double items;   /* of one iteration, all threads together */
     double fastest; /* nanoseconds an iteration */
 };

@@ -28,6 +28,12 @@ static struct operands *operands_of(const struct suite *suite, const struct benc
     return suite->operands[benchmark->placement - suite->plan->topology->placements];
 }
 
+/* Whether a working set's pages collide in the L2 cache depends on where they lie in physical
+ * memory. A ceiling must be the best case, so its repetitions take turns among several places. */
+static size_t traffic_offset(const struct benchmark *ceiling) {
+    return ceiling->level == LEVEL_L2 ? ceiling->turns % 16 * ceiling->working_set : 0;
+}
+
 static bool fill(struct operands *operands, const struct benchmark *benchmark,
                  struct error *error) {
     if (benchmark->kind == KIND_KERNEL) {
@@ -37,9 +43,11 @@ static bool fill(struct operands *operands, const struct benchmark *benchmark,
                              benchmark->working_set / shape_footprint(&shape), error);
     }
     if (benchmark->kind == KIND_TRAFFIC) {
-        void *memory = buffer_reserve(&operands->memory, benchmark->working_set, 1, error);
+        size_t offset = traffic_offset(benchmark);
+        char *memory = buffer_reserve(&operands->memory, offset + benchmark->working_set, 1, error);
         if (!memory)
             return false;
+        memory += offset;
         memset(memory, 1, benchmark->working_set);
         benchmark->variant->loops->traffic[benchmark->which](memory, benchmark->working_set, 1);
     }
@@ -50,6 +58,7 @@ static bool fill(struct operands *operands, const struct benchmark *benchmark,
 static bool prepare_threads(struct suite *suite, struct benchmark *benchmark) {
     const struct placement *placement = benchmark->placement;
     bool ok = true, pinned = true;
+    benchmark->turns++;
 #pragma omp parallel num_threads(placement->threads) reduction(&& : ok, pinned)
     {
         struct error error;
@@ -113,8 +122,9 @@ static void run_thread(struct operands *operands, const struct benchmark *benchm
         operands_run(operands, benchmark->kernel->test, variant->kernels, benchmark->dim,
                      iterations);
     else if (benchmark->kind == KIND_TRAFFIC)
-        variant->loops->traffic[benchmark->which](operands->memory.data, benchmark->working_set,
-                                                  iterations);
+        variant->loops->traffic[benchmark->which]((char *)operands->memory.data +
+                                                      traffic_offset(benchmark),
+                                                  benchmark->working_set, iterations);
     else
         variant->loops->operations[benchmark->which](iterations);
 }
