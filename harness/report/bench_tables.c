@@ -1,5 +1,6 @@
 #include "report/bench_tables.h"
 
+#include "base/json.h"
 #include "base/memory.h"
 
 #include <assert.h>
@@ -145,10 +146,9 @@ bool bench_table_stages(const struct record *record, enum grid_format format, FI
     struct distinct stages = record_distinct(record, is_stage, same_work);
     struct distinct settings = record_distinct(record, is_stage, same_setting);
     struct grid grid = {.columns = settings.count + 1};
-    const json_t *data = json_object_get(record->context, "stage_data");
     grid_cell(&grid, "stage, on %.0f samples",
-              json_number_value(json_object_get(data, "train")) +
-                  json_number_value(json_object_get(data, "valid")));
+              real_at(record->context, "stage_data.train") +
+                  real_at(record->context, "stage_data.valid"));
     for (size_t s = 0; s < settings.count; s++)
         grid_cell(&grid, "%s, %s", settings.first[s]->tier, settings.first[s]->placement);
     for (size_t i = 0; i < stages.count; i++) {
