@@ -11,14 +11,9 @@ static const char *const molecule_methods[] = {"autohdc",  "molehd", "bayes",
                                                "notation", "forest", "walks"};
 static const char *const language_methods[] = {"autohdc", "random-indexing", "reec", "bayes"};
 
-/* Spelling cannot move these. */
-static bool reads_structure(const char *name) {
-    return !strcmp(name, "forest") || !strcmp(name, "walks");
-}
-
 const struct run_row *rival_row(const struct run *run, enum task_id task, const char *name) {
     const struct run_row *row = task_tested_row(&run->tasks[task], name);
-    if (!row && task == TASK_CANONICAL && reads_structure(name))
+    if (!row && task == TASK_CANONICAL && (!strcmp(name, "forest") || !strcmp(name, "walks")))
         return task_tested_row(&run->tasks[TASK_CLINTOX], name);
     return row;
 }
@@ -59,10 +54,10 @@ static void add_notation(struct document *document, const struct run *run) {
         document_row(document, "%s", row_title(before->name));
         document_cell(document, "%s", spread_label(task, &before->held_out.seeds).text);
         document_cell(document, "%s", spread_label(task, &after->held_out.seeds).text);
+        bool unmoved = !memcmp(before->held_out.shares, after->held_out.shares,
+                               before->population.count * sizeof *before->held_out.shares);
         document_cell(document, "%s",
-                      reads_structure(before->name)
-                          ? ""
-                          : gap_label(task, held_out_gap(after, before, CONFIDENCE)).text);
+                      unmoved ? "" : gap_label(task, held_out_gap(after, before, CONFIDENCE)).text);
         add_moves(document, before, after);
         document_cell(document, "%s", spread_label(task, &after->paper.seeds).text);
         if (i == 0)
