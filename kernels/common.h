@@ -9,16 +9,6 @@ INLINE vec zeros(void) {
 }
 
 #ifndef HAS_PARTIAL_ACCESS
-/* Copies less than a vector by moves of fixed sizes, which beats a call to memcpy(). */
-INLINE void copy_few(char *to, const char *from, size_t bytes) {
-    UNROLLED
-    for (int power = 5; power >= 0; power--) {
-        size_t size = (size_t)1 << power, at = bytes & (VEC_BYTES - 2 * size);
-        if (size < VEC_BYTES && bytes & size)
-            memcpy(to + at, from + at, size);
-    }
-}
-
 /* The first bytes % 8 bytes, as a little-endian word. */
 INLINE uint64_t load_few(const char *from, size_t bytes) {
     uint64_t word = 0;
@@ -49,10 +39,16 @@ INLINE vec load_partial(const void *from, size_t bytes) {
     return (vec)all;
 }
 
+/* Moves of fixed sizes beat a call to memcpy(). */
 INLINE void store_partial(void *to, vec a, size_t bytes) {
     char whole[VEC_BYTES];
     store(whole, a);
-    copy_few(to, whole, bytes);
+    UNROLLED
+    for (int power = 5; power >= 0; power--) {
+        size_t size = (size_t)1 << power, at = bytes & (VEC_BYTES - 2 * size);
+        if (size < VEC_BYTES && bytes & size)
+            memcpy((char *)to + at, whole + at, size);
+    }
 }
 #endif
 
